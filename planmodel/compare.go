@@ -1,0 +1,168 @@
+package planmodel
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+)
+
+// The functions in this file take values without marks.
+
+// IsMapping is true for a known map or object.
+func IsMapping(v cty.Value) bool {
+	return v.IsKnown() && !v.IsNull() && (v.Type().IsObjectType() || v.Type().IsMapType())
+}
+
+// IsSequence is true for a known list, set or tuple.
+func IsSequence(v cty.Value) bool {
+	t := v.Type()
+	return v.IsKnown() && !v.IsNull() && (t.IsTupleType() || t.IsListType() || t.IsSetType())
+}
+
+// Members returns the members of a map or object, and nil for anything else.
+func Members(v cty.Value) map[string]cty.Value {
+	if !IsMapping(v) {
+		return nil
+	}
+	return v.AsValueMap()
+}
+
+// Member returns one member of a map or object: null if it is absent, unknown if v is.
+func Member(v cty.Value, name string) cty.Value {
+	switch {
+	case !v.IsKnown():
+		return cty.DynamicVal
+	case !IsMapping(v):
+	case v.Type().IsObjectType() && v.Type().HasAttribute(name):
+		return v.GetAttr(name)
+	case v.Type().IsMapType() && v.HasIndex(cty.StringVal(name)).True():
+		return v.Index(cty.StringVal(name))
+	}
+	return Null
+}
+
+// Elements returns the elements of a list, set or tuple, and nil for anything else.
+func Elements(v cty.Value) []cty.Value {
+	if !IsSequence(v) {
+		return nil
+	}
+	return v.AsValueSlice()
+}
+
+// Text returns a known string, number or boolean as Terraform would convert it to a string.
+func Text(v cty.Value) (string, bool) {
+	if !v.IsKnown() || v.IsNull() || !v.Type().IsPrimitiveType() {
+		return "", false
+	}
+	text, err := convert.Convert(v, cty.String)
+	if err != nil {
+		return "", false
+	}
+	return text.AsString(), true
+}
+
+// TextOf is Text for callers to whom anything else is as good as "".
+func TextOf(v cty.Value) string {
+	text, _ := Text(v)
+	return text
+}
+
+// IsEmpty is true for null, "", and collections of nothing else. Providers use them all for "unset".
+func IsEmpty(v cty.Value) bool {
+	switch {
+	case !v.IsKnown():
+		return false
+	case v.IsNull():
+		return true
+	case v.Type().IsPrimitiveType():
+		return v.Type() == cty.String && v.AsString() == ""
+	}
+	return v.LengthInt() == 0
+}
+
+// Fingerprint is the same for two values that Equal holds equal.
+func Fingerprint(v cty.Value) string {
+	var out strings.Builder
+	writeFingerprint(&out, v)
+	return out.String()
+}
+
+func writeFingerprint(out *strings.Builder, v cty.Value) {
+	switch {
+	case !v.IsKnown():
+		out.WriteByte('?')
+	case IsEmpty(v):
+	case IsSequence(v):
+		out.WriteByte('[')
+		for _, element := range Elements(v) {
+			writeFingerprint(out, element)
+			out.WriteByte(',')
+		}
+		out.WriteByte(']')
+	case IsMapping(v):
+		var members []string
+		for name, member := range Members(v) {
+			if !IsEmpty(member) {
+				members = append(members, strconv.Quote(name)+Fingerprint(member))
+			}
+		}
+		if len(members) > 0 {
+			slices.Sort(members)
+			out.WriteString("{" + strings.Join(members, ",") + "}")
+		}
+	default:
+		out.WriteString(strconv.Quote(TextOf(v)))
+	}
+}
+
+// Equal compares known values across the forms that a provider's schema evens out:
+// 8080 and "8080", a list and a tuple, null and empty.
+func Equal(a, b cty.Value) bool {
+	return a.IsWhollyKnown() && b.IsWhollyKnown() && Fingerprint(a) == Fingerprint(b)
+}
+
+// Agrees is false when a configured value cannot be what the plan shows. Unknown parts, members
+// that only one side has, and the order of elements prove nothing.
+func Agrees(configured, planned cty.Value) bool {
+	switch {
+	case !configured.IsKnown() || !planned.IsKnown() || configured.IsNull() || planned.IsNull():
+		return true
+	case IsMapping(configured) && IsMapping(planned):
+		for name, member := range Members(configured) {
+			if !Agrees(member, Member(planned, name)) {
+				return false
+			}
+		}
+		return true
+	case IsSequence(configured) && IsSequence(planned):
+		candidates := Elements(planned)
+		for n, element := range Elements(configured) {
+			agrees := func(candidate cty.Value) bool { return Agrees(element, candidate) }
+			if (n >= len(candidates) || !agrees(candidates[n])) && !slices.ContainsFunc(candidates, agrees) {
+				return false
+			}
+		}
+		return true
+	case configured.Type().IsPrimitiveType() && planned.Type().IsPrimitiveType():
+		converted, err := convert.Convert(configured, planned.Type())
+		return err == nil && TextOf(converted) == TextOf(planned)
+	}
+	return true
+}
+
+// At follows a path into a value, as far as the value is known.
+func At(v cty.Value, path Path) cty.Value {
+	for _, step := range path {
+		if step.Kind == NameKey || !v.IsKnown() {
+			v = Member(v, step.Name)
+		} else if elements := Elements(v); step.Index >= 0 && step.Index < len(elements) {
+			v = elements[step.Index]
+		} else {
+			return Null
+		}
+	}
+	return v
+}

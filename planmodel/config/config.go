@@ -1,0 +1,362 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"tfexplain/planmodel"
+)
+
+// Config is a plan's configuration. Modules load when they are first visited, each from source
+// if its source matches the plan, and from the plan's JSON if not.
+type Config struct {
+	Root      *Module
+	Providers map[string]*Provider
+	// Tree is nil when no folder holds the source.
+	Tree *Tree
+
+	plan       *planmodel.Plan
+	byOpenTofu bool
+	// planned is the root module as the JSON has it.
+	planned  *Module
+	manifest map[string]string
+	parsed   map[string]*File
+	warnings map[string]bool
+	// unpatched is the configuration that this one is a patched copy of, if it is one.
+	unpatched *Config
+}
+
+// Search says where the root module's source may be.
+type Search struct {
+	Dirs []string
+	// Required makes it an error if the first folder does not hold the source.
+	Required bool
+}
+
+var errNoSource = errors.New("it has no Terraform files")
+
+// Load builds the configuration from the best evidence there is.
+func Load(plan *planmodel.Plan, search Search) (*Config, error) {
+	c := &Config{plan: plan, Providers: map[string]*Provider{}, parsed: map[string]*File{}, warnings: map[string]bool{}}
+	c.planned = newModule(nil)
+	if err := c.planLoader(plan.Configuration).configuration(c.planned); err != nil {
+		return nil, fmt.Errorf("the plan's configuration is malformed: %w", err)
+	}
+	c.Root = c.planned
+	if plan.Saved != nil {
+		saved, err := c.fromSavedPlan(c.planned)
+		if err != nil {
+			return nil, planmodel.NotOwnSavedPlan(err.Error())
+		}
+		c.Root = saved
+	}
+	for _, dir := range search.Dirs {
+		err := c.useFolder(dir)
+		switch {
+		case err == nil:
+			return c, nil
+		case search.Required && (plan.Saved == nil || c.Tree == nil):
+			return nil, fmt.Errorf("--source %s is not this plan's source: %w", dir, err)
+		case errors.Is(err, errNoSource) && !search.Required:
+		case plan.Saved != nil:
+			c.warn("The source in %s is not what was planned: %v. The saved plan's copy is used, without template files.", describeDir(dir), err)
+		default:
+			c.warn("The source in %s is not used, because it does not match the plan: %v. Plan again, or give --source DIR.", describeDir(dir), err)
+		}
+		c.Tree = nil
+	}
+	return c, nil
+}
+
+func describeDir(dir string) string {
+	if dir == "." {
+		return "the current folder"
+	}
+	return dir
+}
+
+func (c *Config) warn(format string, where string, cause error) {
+	c.warnings[fmt.Sprintf(format, where, cause)] = true
+}
+
+// Warnings tells of the source that was passed over so far.
+func (c *Config) Warnings() []string { return slices.Sorted(maps.Keys(c.warnings)) }
+
+func (c *Config) useFolder(dir string) (err error) {
+	if c.Tree, err = OpenTree(dir); err != nil {
+		return err
+	}
+	c.planned.Dir, c.manifest = ".", nil
+	if c.plan.Saved != nil {
+		err = c.compareWithDisk(c.Root)
+	} else if root, loadErr := c.fromDisk(c.planned); loadErr == nil {
+		c.Root = root
+	} else {
+		err = loadErr
+	}
+	if err == nil {
+		// Folders that were tried first were other root modules.
+		clear(c.warnings)
+	}
+	return err
+}
+
+func (c *Config) loadChild(call *Call) *Module {
+	planned := newModule(call)
+	if len(call.planned) > 0 {
+		if err := c.planLoader(call.planned).module(planned); err != nil {
+			c.warn("The plan's configuration of %s is malformed: %v.", call.Path(), err)
+		}
+	}
+	if !call.Parent.HasSource || strings.Count(planned.Path, "module.") > planmodel.MaxModuleDepth {
+		return planned
+	}
+	planned.Downloaded = call.Parent.Downloaded || !call.isLocal()
+	if planned.Dir = c.moduleDir(planned); c.Tree != nil && !planned.Downloaded {
+		c.Tree.admitModule(planned.Dir)
+	}
+	load := c.fromDisk
+	if c.plan.Saved != nil {
+		load = c.fromSavedPlan
+	}
+	module, err := load(planned)
+	if err != nil {
+		c.warn("The source of %s is not used: %v.", call.Path(), err)
+		return planned
+	}
+	if c.plan.Saved != nil && c.Tree != nil {
+		if err := c.compareWithDisk(module); err != nil && !module.Downloaded {
+			c.warn("The source of %s on disk is not what was planned: %v. The saved plan's copy is used, without template files.", call.Path(), err)
+		}
+	}
+	return module
+}
+
+// moduleDir returns "" for a module that has not been downloaded.
+func (c *Config) moduleDir(module *Module) string {
+	if call := module.Caller; call.isLocal() {
+		return path.Join(call.Parent.Dir, strings.ReplaceAll(call.Source, `\`, "/"))
+	}
+	if c.manifest == nil {
+		c.manifest = c.readManifest()
+	}
+	return c.manifest[module.key()]
+}
+
+func (c *Config) readManifest() map[string]string {
+	var manifest struct{ Modules []struct{ Key, Dir string } }
+	// A missing or damaged manifest shows as modules that are not installed.
+	if c.plan.Saved != nil {
+		_ = json.Unmarshal(c.plan.Saved.ModuleManifest, &manifest.Modules)
+	} else if content, err := c.Tree.ReadFile(".terraform/modules/modules.json"); err == nil {
+		_ = json.Unmarshal(content, &manifest)
+	}
+	dirs := map[string]string{}
+	for _, module := range manifest.Modules {
+		dirs[module.Key] = path.Clean(strings.ReplaceAll(module.Dir, `\`, "/"))
+	}
+	return dirs
+}
+
+func (c *Config) fromSavedPlan(planned *Module) (*Module, error) {
+	if planned.Caller == nil {
+		planned.Dir = "."
+	}
+	source := c.plan.Saved.Source[planned.key()]
+	return c.build(planned, slices.Sorted(maps.Keys(source)), func(name string) ([]byte, error) {
+		if c.unpatched != nil {
+			if content, ok := c.Tree.patched[name]; ok {
+				return content, nil
+			}
+		}
+		return source[path.Base(name)], nil
+	})
+}
+
+func (c *Config) fromDisk(planned *Module) (*Module, error) {
+	if planned.Dir == "" {
+		return nil, errors.New("it is not installed; run `terraform init`, or give --plan-file")
+	}
+	names, err := c.Tree.List(planned.Dir)
+	if err != nil {
+		return nil, err
+	}
+	// A plan with built-in providers only does not say which tool made it, so the other choice of files is tried too.
+	likely, other := selectSource(names, c.byOpenTofu), selectSource(names, !c.byOpenTofu)
+	module, err := c.build(planned, likely, c.Tree.ReadFile)
+	if err != nil && !slices.Equal(likely, other) {
+		if second, secondErr := c.build(planned, other, c.Tree.ReadFile); secondErr == nil {
+			module, err = second, nil
+		}
+	}
+	if err == nil {
+		module.OnDisk = true
+	}
+	return module, err
+}
+
+// build loads a module from source files, and checks it against the plan.
+func (c *Config) build(planned *Module, names []string, read func(string) ([]byte, error)) (*Module, error) {
+	if len(names) == 0 && (c.plan.Saved == nil || len(planned.Resources)+len(planned.Calls) > 0) {
+		return nil, errNoSource
+	}
+	files := make([]*File, len(names))
+	for n, name := range names {
+		name = path.Join(planned.Dir, name)
+		content, err := read(name)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		if files[n] = c.parsed[name]; files[n] == nil || !bytes.Equal(files[n].Content, content) {
+			if files[n], err = parseFile(name, content); err != nil {
+				return nil, err
+			}
+			c.parsed[name] = files[n]
+		}
+	}
+	module := newModule(planned.Caller)
+	module.Dir, module.Downloaded = planned.Dir, planned.Downloaded
+	c.fillFromSource(module, files)
+	if c.unpatched != nil {
+		if original := c.unpatched.ModuleAt(module.Path); original == nil || !original.HasSource {
+			return nil, errNoSource
+		}
+	} else if difference := mismatch(module, planned, c.plan.Version); difference != "" {
+		return nil, errors.New(difference)
+	}
+	adoptPlannedDetails(module, planned)
+	return module, nil
+}
+
+// adoptPlannedDetails copies what Terraform worked out and the source does not state.
+func adoptPlannedDetails(module, planned *Module) {
+	for name, resource := range module.Resources {
+		if twin := planned.Resources[name]; twin != nil {
+			resource.Provider = twin.Provider
+		}
+	}
+	for name, call := range module.Calls {
+		if twin := planned.Calls[name]; twin != nil {
+			call.planned = twin.planned
+			// OpenTofu allows variables in a source.
+			if call.Source == "" {
+				call.Source = twin.Source
+			}
+		}
+	}
+}
+
+// compareWithDisk notes whether the folder holds what the saved plan does.
+func (c *Config) compareWithDisk(module *Module) error {
+	names, err := c.Tree.List(module.Dir)
+	if err != nil {
+		return err
+	}
+	if len(selectSource(names, true)) == 0 {
+		return errNoSource
+	}
+	var planned []string
+	for _, file := range module.Files {
+		planned = append(planned, path.Base(file.Name))
+		content, err := c.Tree.ReadFile(file.Name)
+		if err != nil {
+			return fmt.Errorf("%s: %w", file.Name, err)
+		}
+		if !bytes.Equal(asTyped(content), asTyped(file.Content)) {
+			return fmt.Errorf("%s differs", file.Name)
+		}
+	}
+	if !slices.Equal(selectSource(names, false), planned) && !slices.Equal(selectSource(names, true), planned) {
+		return errors.New("it has other Terraform files")
+	}
+	module.OnDisk = true
+	return nil
+}
+
+// asTyped evens out what a checkout or an editor changes on its own.
+func asTyped(content []byte) []byte {
+	content = bytes.ReplaceAll(bytes.TrimPrefix(content, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+	return bytes.TrimRight(content, "\n")
+}
+
+// Patched loads the configuration again as it would be with other content in some files.
+func (c *Config) Patched(files map[string][]byte) (*Config, error) {
+	patched := *c
+	patched.unpatched, patched.Tree = c, c.Tree.Patched(files)
+	patched.parsed, patched.warnings = maps.Clone(c.parsed), map[string]bool{}
+	for name, content := range files {
+		if stem, _ := splitSourceName(path.Base(name)); stem != "" {
+			file, err := parseFile(name, content)
+			if err != nil {
+				return nil, err
+			}
+			patched.parsed[name] = file
+		}
+	}
+	var err error
+	if c.plan.Saved == nil {
+		patched.Root, err = patched.fromDisk(c.planned)
+	} else if patched.Root, err = patched.fromSavedPlan(c.planned); err == nil {
+		err = patched.compareWithDisk(patched.Root)
+	}
+	return &patched, err
+}
+
+// ModuleAt returns the module with the given path, or nil.
+func (c *Config) ModuleAt(modulePath string) *Module {
+	module := c.Root
+	for rest := modulePath; rest != ""; {
+		var name string
+		name, rest, _ = strings.Cut(strings.TrimPrefix(rest, "module."), ".")
+		call := module.Calls[name]
+		if call == nil {
+			return nil
+		}
+		module = call.Module()
+	}
+	return module
+}
+
+// ResourceOf returns the block that declares an instance, or nil if it has been removed.
+func (c *Config) ResourceOf(instance *planmodel.Instance) *Resource {
+	if module := c.ModuleAt(instance.Module.Path); module != nil {
+		return module.Resources[instance.Resource]
+	}
+	return nil
+}
+
+// ProviderOf returns the provider block that a resource uses, or nil if it has none.
+func (c *Config) ProviderOf(resource *Resource) *Provider {
+	if provider := c.Providers[resource.Provider]; provider != nil {
+		return provider
+	}
+	// Before Terraform 1.2 the key names the resource's own module, even when the provider is inherited.
+	if _, name, ok := strings.Cut(resource.Provider, ":"); ok && len(c.providersNamed(name)) == 1 {
+		return c.Providers[name]
+	}
+	return nil
+}
+
+func (c *Config) providersNamed(name string) (keys []string) {
+	for key := range c.Providers {
+		if key == name || strings.HasPrefix(key, name+".") || strings.HasSuffix(key, ":"+name) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// Walk visits a module and every module below it, in order.
+func (m *Module) Walk(visit func(*Module)) {
+	visit(m)
+	for _, name := range slices.Sorted(maps.Keys(m.Calls)) {
+		m.Calls[name].Module().Walk(visit)
+	}
+}

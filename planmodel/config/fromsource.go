@@ -1,0 +1,318 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfexplain/planmodel"
+)
+
+// declared is a top-level block, after any overrides.
+type declared struct {
+	Declaration
+	blockType string
+	labels    []string
+	body      *hclsyntax.Body
+}
+
+// collectBlocks applies override files, and gives each local a block of its own.
+func collectBlocks(files []*File) []*declared {
+	var all []*declared
+	byName := map[string]*declared{}
+	for _, overriding := range []bool{false, true} {
+		for _, file := range files {
+			if file.isOverride() != overriding {
+				continue
+			}
+			for _, block := range flatten(file.body.Blocks) {
+				name := block.Type + "." + strings.Join(block.Labels, ".")
+				if base := byName[name]; overriding && base != nil {
+					base.body, base.Block = override(base.body, block.Body), nil
+					continue
+				}
+				entry := &declared{Declaration{Range: block.TypeRange}, block.Type, block.Labels, block.Body}
+				if !file.IsJSON() {
+					entry.Block = block
+				}
+				all, byName[name] = append(all, entry), entry
+			}
+		}
+	}
+	return all
+}
+
+func flatten(blocks hclsyntax.Blocks) (flat hclsyntax.Blocks) {
+	for _, block := range blocks {
+		switch block.Type {
+		case "check":
+			flat = append(flat, block.Body.Blocks...)
+		case "locals":
+			for name, attr := range block.Body.Attributes {
+				body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attr}}
+				flat = append(flat, &hclsyntax.Block{Type: "local", Labels: []string{name}, Body: body})
+			}
+		default:
+			flat = append(flat, block)
+		}
+	}
+	return flat
+}
+
+// generatedType is the type of the blocks that a block stands for.
+func generatedType(block *hclsyntax.Block) string {
+	if block.Type == "dynamic" && len(block.Labels) == 1 {
+		return block.Labels[0]
+	}
+	return block.Type
+}
+
+// override replaces arguments one by one, and nested blocks a type at a time. Lifecycle blocks merge.
+func override(base, over *hclsyntax.Body) *hclsyntax.Body {
+	merged := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, Blocks: slices.Clone(over.Blocks)}
+	for name, attr := range base.Attributes {
+		if !slices.ContainsFunc(over.Blocks, func(b *hclsyntax.Block) bool { return generatedType(b) == name }) {
+			merged.Attributes[name] = attr
+		}
+	}
+	maps.Copy(merged.Attributes, over.Attributes)
+	for _, block := range base.Blocks {
+		at := slices.IndexFunc(over.Blocks, func(b *hclsyntax.Block) bool { return generatedType(b) == generatedType(block) })
+		switch {
+		case at < 0 && over.Attributes[generatedType(block)] == nil:
+			merged.Blocks = append(merged.Blocks, block)
+		case at >= 0 && block.Type == "lifecycle":
+			merged.Blocks[at] = &hclsyntax.Block{Type: "lifecycle", Body: override(block.Body, over.Blocks[at].Body)}
+		}
+	}
+	return merged
+}
+
+// fillFromSource declares the files' contents in an empty module.
+func (c *Config) fillFromSource(module *Module, files []*File) {
+	module.HasSource, module.Files = true, files
+	for _, block := range collectBlocks(files) {
+		if len(block.labels) == 0 {
+			continue
+		}
+		name := block.labels[0]
+		switch block.blockType {
+		case "resource", "data", "ephemeral":
+			if len(block.labels) == 2 {
+				resource := sourceResource(module, block)
+				module.Resources[resource.Name] = resource
+			}
+		case "module":
+			module.Calls[name] = c.sourceCall(module, block)
+		case "variable":
+			module.Variables[name] = sourceVariable(block)
+		case "output":
+			module.Outputs[name] = sourceOutput(block)
+		case "local":
+			module.Locals[name] = sourceExpr(block.body.Attributes["value"], nil)
+		}
+	}
+}
+
+func sourceExpr(attr *hclsyntax.Attribute, iterators []string) *Expr {
+	if attr == nil {
+		return nil
+	}
+	return &Expr{Syntax: attr.Expr, References: referencesIn(attr.Expr, iterators), Range: attr.SrcRange}
+}
+
+func sourceBody(syntax *hclsyntax.Body, iterators []string) *Body {
+	body := newBody()
+	for name, attr := range syntax.Attributes {
+		body.Attributes[name] = sourceExpr(attr, iterators)
+	}
+	for _, nested := range syntax.Blocks {
+		name, block := generatedType(nested), &Block{Range: nested.TypeRange, Body: newBody()}
+		body.Blocks[name] = append(body.Blocks[name], block)
+		if name == nested.Type {
+			block.Body, block.Label = sourceBody(nested.Body, iterators), strings.Join(nested.Labels, ".")
+			continue
+		}
+		block.Iterator, block.ForEach = name, sourceExpr(nested.Body.Attributes["for_each"], iterators)
+		if iterator := nested.Body.Attributes["iterator"]; iterator != nil {
+			block.Iterator = hcl.ExprAsKeyword(iterator.Expr)
+		}
+		for _, content := range nested.Body.Blocks {
+			block.Body = sourceBody(content.Body, append(slices.Clip(iterators), block.Iterator))
+		}
+	}
+	return body
+}
+
+// take removes a meta-argument from a body.
+func (b *Body) take(name string) *Expr {
+	defer delete(b.Attributes, name)
+	return b.Attributes[name]
+}
+
+// listItems returns the items of a list such as depends_on. Those quoted as in Terraform 0.11 are unquoted.
+func listItems(list *Expr) []hclsyntax.Expression {
+	if list == nil {
+		return nil
+	}
+	tuple, ok := list.Syntax.(*hclsyntax.TupleConsExpr)
+	if !ok {
+		return nil
+	}
+	items := slices.Clone(tuple.Exprs)
+	for n, item := range items {
+		if quoted, ok := item.(*hclsyntax.TemplateExpr); ok && quoted.IsStringLiteral() {
+			where := item.Range()
+			if traversal, diags := hclsyntax.ParseTraversalAbs([]byte(jsonString(quoted)), where.Filename, where.Start); !diags.HasErrors() {
+				items[n] = &hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: where}
+			}
+		}
+	}
+	return items
+}
+
+func (b *Body) takeDependsOn() (refs []Reference) {
+	for _, item := range listItems(b.take("depends_on")) {
+		for _, ref := range referencesIn(item, nil) {
+			ref.Range = item.Range()
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
+
+func (b *Body) takeRepetition() Repetition {
+	return Repetition{Count: b.take("count"), ForEach: b.take("for_each")}
+}
+
+func sourceResource(module *Module, block *declared) *Resource {
+	name := planmodel.ResourceName{Mode: tfjson.ResourceMode(block.blockType), Type: block.labels[0], Name: block.labels[1]}
+	if block.blockType == "resource" {
+		name.Mode = tfjson.ManagedResourceMode
+	}
+	body := sourceBody(block.body, nil)
+	resource := &Resource{
+		Declaration: block.Declaration, Module: module, Name: name, Body: body,
+		Repetition: body.takeRepetition(), DependsOn: body.takeDependsOn(),
+		Indirect: slices.Concat(body.ReferencesOf("provisioner"), body.ReferencesOf("connection")),
+	}
+	for _, lifecycle := range body.Blocks["lifecycle"] {
+		resource.readLifecycle(lifecycle.Body)
+	}
+	body.take("provider")
+	for _, meta := range []string{"lifecycle", "provisioner", "connection"} {
+		delete(body.Blocks, meta)
+	}
+	return resource
+}
+
+func (r *Resource) readLifecycle(lifecycle *Body) {
+	r.HasConditions = lifecycle.Has("precondition") || lifecycle.Has("postcondition")
+	for _, name := range []string{"precondition", "postcondition", "enabled"} {
+		r.Indirect = append(r.Indirect, lifecycle.ReferencesOf(name)...)
+	}
+	ignored := lifecycle.Attributes["ignore_changes"]
+	r.IgnoreAll = ignored != nil && hcl.ExprAsKeyword(ignored.Syntax) == "all"
+	for _, item := range listItems(ignored) {
+		if traversal, diags := hcl.AbsTraversalForExpr(item); !diags.HasErrors() {
+			r.IgnoreChanges = append(r.IgnoreChanges, PathOf(traversal))
+		}
+	}
+	for _, item := range listItems(lifecycle.Attributes["replace_triggered_by"]) {
+		r.Triggers = append(r.Triggers, &Expr{Syntax: item, References: referencesIn(item, nil), Range: item.Range()})
+	}
+}
+
+func (c *Config) sourceCall(module *Module, block *declared) *Call {
+	body := sourceBody(block.body, nil)
+	call := &Call{
+		Declaration: block.Declaration, Parent: module, Name: block.labels[0], config: c,
+		Repetition: body.takeRepetition(), DependsOn: body.takeDependsOn(), Arguments: body.Attributes,
+	}
+	call.Source = planmodel.TextOf(literal(body.take("source")))
+	body.take("version")
+	body.take("providers")
+	return call
+}
+
+// literal evaluates an expression that needs no references, functions or loops, and gives unknown for any other.
+// Loops are left to the evaluator, which bounds their work.
+func literal(expr *Expr) cty.Value {
+	if expr == nil || !isLiteral(expr.Syntax) {
+		return cty.DynamicVal
+	}
+	value, diags := expr.Syntax.Value(nil)
+	if diags.HasErrors() {
+		return cty.DynamicVal
+	}
+	return value
+}
+
+func isLiteral(expr hclsyntax.Expression) bool {
+	plain := true
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		switch node := node.(type) {
+		case *hclsyntax.ForExpr, *hclsyntax.BinaryOpExpr:
+			plain = false
+		case *hclsyntax.LiteralValueExpr:
+			plain = plain && !IsHugeNumber(node.Val)
+		}
+		return nil
+	})
+	return plain
+}
+
+// IsHugeNumber is true for a number whose digits would take long to print.
+func IsHugeNumber(value cty.Value) bool {
+	const maxBits = 4096
+	if value.Type() != cty.Number || !value.IsKnown() || value.IsNull() {
+		return false
+	}
+	exponent := value.AsBigFloat().MantExp(nil)
+	return exponent > maxBits || exponent < -maxBits
+}
+
+func isTrue(expr *Expr) bool { return planmodel.TextOf(literal(expr)) == "true" }
+
+func sourceVariable(block *declared) *Variable {
+	body := sourceBody(block.body, nil)
+	variable := &Variable{
+		Declaration: block.Declaration, Type: cty.DynamicPseudoType, Validations: body.ReferencesOf("validation"),
+		Sensitive:   isTrue(body.Attributes["sensitive"]) || isTrue(body.Attributes["ephemeral"]),
+		NonNullable: planmodel.TextOf(literal(body.Attributes["nullable"])) == "false",
+	}
+	if given := body.Attributes["default"]; given != nil {
+		variable.Default = literal(given)
+	}
+	if constraint := body.Attributes["type"]; constraint != nil && isLiteral(constraint.Syntax) {
+		if declared, defaults, diags := typeexpr.TypeConstraintWithDefaults(constraint.Syntax); !diags.HasErrors() {
+			variable.Type, variable.TypeDefaults = declared, defaults
+		} else if legacy, ok := legacyTypes[hcl.ExprAsKeyword(constraint.Syntax)+planmodel.TextOf(literal(constraint))]; ok {
+			variable.Type = legacy
+		}
+	}
+	return variable
+}
+
+// legacyTypes are the bare and quoted types from before Terraform 0.12.
+var legacyTypes = map[string]cty.Type{
+	"string": cty.String, "list": cty.List(cty.DynamicPseudoType), "map": cty.Map(cty.DynamicPseudoType),
+}
+
+func sourceOutput(block *declared) *Output {
+	body := sourceBody(block.body, nil)
+	output := &Output{
+		Declaration: block.Declaration, Value: body.Attributes["value"], DependsOn: body.takeDependsOn(),
+		Sensitive: isTrue(body.Attributes["sensitive"]), Conditions: body.ReferencesOf("precondition"),
+	}
+	if output.Value == nil {
+		output.Value = &Expr{}
+	}
+	return output
+}

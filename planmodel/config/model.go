@@ -1,0 +1,253 @@
+// Package config is one model of a configuration, filled from a plan's JSON or from HCL source.
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfexplain/planmodel"
+)
+
+// Module is one place in the tree of module calls. Two calls of one source give two Modules.
+type Module struct {
+	// Path is the module's address without keys, and is empty for the root.
+	Path string
+	// Caller is nil for the root.
+	Caller    *Call
+	Resources map[planmodel.ResourceName]*Resource
+	Calls     map[string]*Call
+	Variables map[string]*Variable
+	Outputs   map[string]*Output
+	// Locals is empty without source.
+	Locals map[string]*Expr
+
+	// HasSource is false when the module is known from the plan's JSON alone.
+	HasSource bool
+	// Dir is the module's folder, relative to the root module's, with forward slashes.
+	Dir string
+	// Downloaded is true inside a module that `terraform init` fetched.
+	Downloaded bool
+	// OnDisk is true when the folder holds the planned source, so that the templates in it can be trusted.
+	OnDisk bool
+	// Files are the module's source files.
+	Files []*File
+}
+
+// Declaration is where something is declared. Both fields are zero without source.
+type Declaration struct {
+	Range hcl.Range
+	// Block is nil unless the declaration is one block of native syntax, which a patch can edit.
+	Block *hclsyntax.Block
+}
+
+// Resource is a resource or data block.
+type Resource struct {
+	Declaration
+	Repetition
+	Module    *Module
+	Name      planmodel.ResourceName
+	Body      *Body
+	DependsOn []Reference
+	// Provider is a key of Config.Providers.
+	Provider string
+
+	// The rest is known from source only.
+	HasConditions bool
+	// Indirect are the references of conditions and provisioners.
+	Indirect      []Reference
+	IgnoreChanges []planmodel.Path
+	IgnoreAll     bool
+	Triggers      []*Expr
+}
+
+// Address is the block's address, which has no keys.
+func (r *Resource) Address() string { return planmodel.Within(r.Module.Path, r.Name.String()) }
+
+// References returns what the block refers to, apart from depends_on.
+func (r *Resource) References() []Reference {
+	refs := slices.Concat(r.Repetition.References(), r.Body.References(), r.Indirect)
+	for _, trigger := range r.Triggers {
+		refs = append(refs, trigger.References...)
+	}
+	return refs
+}
+
+// Repetition holds the count or for_each of a block. At most one is set.
+type Repetition struct {
+	Count, ForEach *Expr
+}
+
+// References returns what count or for_each refers to.
+func (r Repetition) References() []Reference {
+	switch {
+	case r.Count != nil:
+		return r.Count.References
+	case r.ForEach != nil:
+		return r.ForEach.References
+	}
+	return nil
+}
+
+// Repeats is true for a block with count or for_each.
+func (r Repetition) Repeats() bool { return r.Count != nil || r.ForEach != nil }
+
+// Call is a module block.
+type Call struct {
+	Declaration
+	Repetition
+	Parent    *Module
+	Name      string
+	Source    string
+	Arguments map[string]*Expr
+	DependsOn []Reference
+
+	config *Config
+	// planned is the child's JSON, which is decoded when the child is first visited.
+	planned []byte
+	child   *Module
+}
+
+// Path is the called module's path.
+func (c *Call) Path() string { return planmodel.Within(c.Parent.Path, "module."+c.Name) }
+
+// Module loads the called module on first use.
+func (c *Call) Module() *Module {
+	if c.child == nil {
+		c.child = c.config.loadChild(c)
+	}
+	return c.child
+}
+
+// key is the module's name in manifests and saved plans.
+func (m *Module) key() string {
+	if m.Caller == nil {
+		return ""
+	}
+	return planmodel.Within(m.Caller.Parent.key(), m.Caller.Name)
+}
+
+func (c *Call) isLocal() bool {
+	source := strings.ReplaceAll(c.Source, `\`, "/")
+	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
+}
+
+// Variable is a variable block.
+type Variable struct {
+	Declaration
+	// Default is cty.NilVal when there is none.
+	Default   cty.Value
+	Sensitive bool
+
+	// The rest is known from source only.
+	Type         cty.Type
+	TypeDefaults *typeexpr.Defaults
+	NonNullable  bool
+	Validations  []Reference
+}
+
+// Output is an output block.
+type Output struct {
+	Declaration
+	Value     *Expr
+	DependsOn []Reference
+	Sensitive bool
+	// Conditions are the references of preconditions.
+	Conditions []Reference
+}
+
+// Provider is a provider block.
+type Provider struct {
+	// ModulePath is the module that declares it.
+	ModulePath string
+	Body       *Body
+}
+
+// Body holds the arguments of a block. Plan JSON leaves out dynamic blocks.
+type Body struct {
+	Attributes map[string]*Expr
+	Blocks     map[string][]*Block
+}
+
+// Block is a nested block. ForEach is set for a dynamic one.
+type Block struct {
+	Body     *Body
+	Range    hcl.Range
+	Label    string
+	ForEach  *Expr
+	Iterator string
+}
+
+func newBody() *Body {
+	return &Body{Attributes: map[string]*Expr{}, Blocks: map[string][]*Block{}}
+}
+
+// Names returns the names of the attributes and block types, in order.
+func (b *Body) Names() []string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(b.Attributes)), maps.Keys(b.Blocks))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Has is true when the body sets an attribute or has a block of that name.
+func (b *Body) Has(name string) bool { return b.Attributes[name] != nil || len(b.Blocks[name]) > 0 }
+
+// RangeOf returns where an attribute is set, or where the first block of that name starts.
+func (b *Body) RangeOf(name string) hcl.Range {
+	if expr := b.Attributes[name]; expr != nil {
+		return expr.Range
+	}
+	if blocks := b.Blocks[name]; len(blocks) > 0 {
+		return blocks[0].Range
+	}
+	return hcl.Range{}
+}
+
+// ReferencesOf returns what an attribute, or the blocks of that name, refer to.
+func (b *Body) ReferencesOf(name string) []Reference {
+	if expr := b.Attributes[name]; expr != nil {
+		return expr.References
+	}
+	var refs []Reference
+	for _, block := range b.Blocks[name] {
+		if block.ForEach != nil {
+			refs = append(refs, block.ForEach.References...)
+		}
+		refs = append(refs, block.Body.References()...)
+	}
+	return refs
+}
+
+// References returns what the whole body refers to.
+func (b *Body) References() []Reference {
+	var refs []Reference
+	for _, name := range b.Names() {
+		refs = append(refs, b.ReferencesOf(name)...)
+	}
+	return refs
+}
+
+// Expr is an expression. From plan JSON it has only references, or a constant.
+type Expr struct {
+	Syntax hclsyntax.Expression
+	// Constant is cty.NilVal unless the plan's JSON gives one.
+	Constant   cty.Value
+	References []Reference
+	Range      hcl.Range
+}
+
+// File is a source file.
+type File struct {
+	// Name is relative to the root module's folder, with forward slashes.
+	Name    string
+	Content []byte
+	body    *hclsyntax.Body
+}
+
+// IsJSON is true for a file in JSON syntax.
+func (f *File) IsJSON() bool { return strings.HasSuffix(f.Name, ".json") }

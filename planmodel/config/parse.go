@@ -1,0 +1,128 @@
+package config
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// MaxNesting bounds the brackets and operators that one expression piles up. HCL's parser recurses on each.
+const MaxNesting = 5000
+
+// CheckNesting refuses source or a template that would exhaust the parser's stack.
+func CheckNesting(content []byte, lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)) error {
+	nesting := 0
+	for _, char := range content {
+		if strings.IndexByte("([{!-+*/%?<>=&|.", char) >= 0 {
+			nesting++
+		}
+	}
+	if nesting <= MaxNesting {
+		return nil
+	}
+	tokens, _ := lex(content, "", hcl.InitialPos)
+	// outer holds the depth at each open bracket, to which a new item inside it falls back.
+	depth, outer := 0, []int{0}
+	for n, token := range tokens {
+		switch token.Type {
+		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+			if token.Type == hclsyntax.TokenTemplateControl {
+				depth += directiveDepth(tokens[n+1:])
+			}
+			depth++
+			outer = append(outer, depth)
+		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
+			if len(outer) > 1 {
+				depth, outer = outer[len(outer)-1]-1, outer[:len(outer)-1]
+			}
+			if token.Type == hclsyntax.TokenCBrack {
+				depth++
+			}
+		case hclsyntax.TokenComma, hclsyntax.TokenEqual:
+			depth = outer[len(outer)-1]
+		case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenPlus, hclsyntax.TokenStar, hclsyntax.TokenSlash,
+			hclsyntax.TokenPercent, hclsyntax.TokenQuestion, hclsyntax.TokenAnd, hclsyntax.TokenOr, hclsyntax.TokenEqualOp,
+			hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq, hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq:
+			depth++
+		}
+		if depth > MaxNesting {
+			return fmt.Errorf("line %d is nested deeper than the limit of %d", token.Range.Start.Line, MaxNesting)
+		}
+	}
+	return nil
+}
+
+// directiveDepth is how a template directive changes the depth of the text after it.
+func directiveDepth(tokens hclsyntax.Tokens) int {
+	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenNewline || token.Type == hclsyntax.TokenComment {
+			continue
+		}
+		switch string(token.Bytes) {
+		case "if", "for":
+			return 1
+		case "endif", "endfor":
+			return -1
+		}
+		break
+	}
+	return 0
+}
+
+// parseFile reports only a place and a summary: a diagnostic's detail can quote source, which may be secret.
+func parseFile(name string, content []byte) (*File, error) {
+	file := &File{Name: name, Content: content}
+	if err := CheckNesting(content, hclsyntax.LexConfig); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	var diags hcl.Diagnostics
+	if file.IsJSON() {
+		file.body, diags = parseJSONSyntax(name, content)
+	} else {
+		var parsed *hcl.File
+		parsed, diags = hclsyntax.ParseConfig(content, name, hcl.InitialPos)
+		file.body, _ = parsed.Body.(*hclsyntax.Body)
+	}
+	for _, diag := range diags {
+		if diag.Severity == hcl.DiagError && diag.Subject != nil {
+			return nil, fmt.Errorf("%s:%d: %s", name, diag.Subject.Start.Line, diag.Summary)
+		}
+	}
+	if file.body == nil {
+		return nil, fmt.Errorf("%s cannot be parsed", name)
+	}
+	return file, nil
+}
+
+// splitSourceName returns a source file's name without its extensions, or "" for any other file.
+func splitSourceName(name string) (stem string, isTofu bool) {
+	native := strings.TrimSuffix(name, ".json")
+	extension := path.Ext(native)
+	if extension != ".tf" && extension != ".tofu" || strings.HasPrefix(name, ".") {
+		return "", false
+	}
+	return strings.TrimSuffix(native, extension), extension == ".tofu"
+}
+
+// selectSource picks the files that the tool would load. OpenTofu prefers x.tofu to x.tf.
+func selectSource(names []string, byOpenTofu bool) []string {
+	names = slices.Sorted(slices.Values(names))
+	var selected []string
+	for _, name := range names {
+		stem, isTofu := splitSourceName(name)
+		_, hasTwin := slices.BinarySearch(names, stem+".tofu"+strings.TrimPrefix(name, stem+".tf"))
+		if stem != "" && (isTofu && byOpenTofu || !isTofu && (!byOpenTofu || !hasTwin)) {
+			selected = append(selected, name)
+		}
+	}
+	return selected
+}
+
+func (f *File) isOverride() bool {
+	stem, _ := splitSourceName(path.Base(f.Name))
+	return stem == "override" || strings.HasSuffix(stem, "_override")
+}

@@ -1,0 +1,345 @@
+package planmodel
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"tfexplain/planmodel/jsonscan"
+)
+
+// planDecoder indexes one JSON object in a single pass. A plan holds each untouched resource
+// four times over, and only one copy is kept.
+type planDecoder struct {
+	dec  *jsontext.Decoder
+	plan *Plan
+	// members are the top-level names met so far, which tell a plan from other JSON.
+	members       map[string]bool
+	formatVersion string
+	// Reused for each entry, since what to keep is known only at the entry's end.
+	before, after, unknown, beforeSensitive, afterSensitive []byte
+}
+
+func (d *planDecoder) decode() error {
+	dec, plan := d.dec, d.plan
+	return jsonscan.Members(dec, func(member []byte) error {
+		name := string(member)
+		d.members[name] = true
+		switch name {
+		case "format_version":
+			return jsonscan.String(dec, &d.formatVersion)
+		case "terraform_version":
+			return jsonscan.String(dec, &plan.Version)
+		case "timestamp":
+			if dec.PeekKind() == '"' {
+				return jsonscan.String(dec, &plan.Timestamp)
+			}
+		case "errored":
+			return jsonscan.Bool(dec, &plan.Errored)
+		case "complete":
+			complete := true
+			defer func() { plan.Incomplete = !complete }()
+			return jsonscan.Bool(dec, &complete)
+		case "variables":
+			return d.variables()
+		case "resource_changes":
+			return jsonscan.Elements(dec, func() error { return d.resourceChange(false) })
+		case "resource_drift":
+			return jsonscan.Elements(dec, func() error { return d.resourceChange(true) })
+		case "prior_state":
+			return d.within("values", func() error { return d.within("root_module", d.stateModule) })
+		case "planned_values", "values":
+			return d.skipInPieces()
+		case "configuration":
+			return jsonscan.Raw(dec, &plan.Configuration)
+		case "relevant_attributes":
+			return d.relevantAttributes()
+		case "checks":
+			return d.checks()
+		}
+		return jsonscan.Skip(dec)
+	})
+}
+
+// within decodes one member of the next object and skips the others.
+func (d *planDecoder) within(member string, decode func() error) error {
+	return jsonscan.Members(d.dec, func(name []byte) error {
+		if string(name) == member {
+			return decode()
+		}
+		return jsonscan.Skip(d.dec)
+	})
+}
+
+// skipInPieces skips a tree of modules a resource at a time, which is fast and buffers little.
+func (d *planDecoder) skipInPieces() error {
+	if d.dec.PeekKind() != '{' {
+		return jsonscan.Skip(d.dec)
+	}
+	return jsonscan.Members(d.dec, func(name []byte) error {
+		switch string(name) {
+		case "root_module":
+			return d.skipInPieces()
+		case "child_modules":
+			return jsonscan.Elements(d.dec, d.skipInPieces)
+		case "resources":
+			return jsonscan.Elements(d.dec, func() error { return jsonscan.Skip(d.dec) })
+		}
+		return jsonscan.Skip(d.dec)
+	})
+}
+
+func (d *planDecoder) variables() error {
+	return jsonscan.Members(d.dec, func(member []byte) error {
+		name := string(member)
+		return d.within("value", func() error {
+			raw, err := d.dec.ReadValue()
+			d.plan.Variables[name] = DecodeValue(raw)
+			return err
+		})
+	})
+}
+
+func (d *planDecoder) relevantAttributes() error {
+	return jsonscan.Elements(d.dec, func() error {
+		var entry RelevantAttribute
+		err := jsonscan.Members(d.dec, func(name []byte) error {
+			switch string(name) {
+			case "resource":
+				return jsonscan.String(d.dec, &entry.Resource)
+			case "attribute":
+				path, err := d.path()
+				if len(path) > 0 {
+					entry.Attribute = path[0].Name
+				}
+				return err
+			}
+			return jsonscan.Skip(d.dec)
+		})
+		d.plan.RelevantAttributes = append(d.plan.RelevantAttributes, entry)
+		return err
+	})
+}
+
+func (d *planDecoder) checks() error {
+	return jsonscan.Elements(d.dec, func() error {
+		return d.within("address", func() error {
+			var address tfjson.CheckStaticAddress
+			err := json.UnmarshalDecode(d.dec, &address)
+			if address.Mode == tfjson.DataResourceMode {
+				d.plan.DataWithConditions[address.ToDisplay] = true
+			}
+			return err
+		})
+	})
+}
+
+// keyOf reads an instance key or a step of a path. Anything but a string or an integer gives no key.
+func keyOf(raw jsontext.Value) Key {
+	if raw.Kind() == '"' {
+		return Key{Kind: NameKey, Name: string(jsonscan.Unquote(raw))}
+	}
+	if index, err := strconv.Atoi(string(raw)); err == nil {
+		return Key{Kind: IndexKey, Index: index}
+	}
+	return Key{}
+}
+
+// path reads as many steps as are keys: an element of a set is named by its whole value.
+func (d *planDecoder) path() (Path, error) {
+	var path Path
+	ended := false
+	err := jsonscan.Elements(d.dec, func() error {
+		raw, err := d.dec.ReadValue()
+		key := keyOf(raw)
+		if ended = ended || key.Kind == NoKey; !ended {
+			path = append(path, key)
+		}
+		return err
+	})
+	return path, err
+}
+
+func (d *planDecoder) resourceChange(isDrift bool) error {
+	var address, deposed string
+	change := &Change{}
+	err := jsonscan.Members(d.dec, func(name []byte) error {
+		switch string(name) {
+		case "address":
+			return jsonscan.String(d.dec, &address)
+		case "deposed":
+			return jsonscan.String(d.dec, &deposed)
+		case "action_reason":
+			return jsonscan.String(d.dec, &change.Reason)
+		case "change":
+			return d.change(change)
+		}
+		return jsonscan.Skip(d.dec)
+	})
+	if err != nil {
+		return err
+	}
+	instance, err := d.instanceAt(address)
+	switch {
+	case err != nil:
+		return fmt.Errorf("at %q: %w", d.dec.StackPointer(), err)
+	case len(change.Actions) == 0:
+		return fmt.Errorf("the change to %q has no actions", address)
+	case deposed != "":
+		instance.Deposed = instance.Deposed || !isDrift && !change.Actions.NoOp()
+	case isDrift:
+		instance.Drift = change
+	case instance.Change != nil && instance.Change.Actions.NoOp() == change.Actions.NoOp() && !instance.Resource.IsData():
+		return fmt.Errorf("%q has two changes", address)
+	case !instance.Pending() || instance.Change == nil:
+		instance.Change, instance.address = change, address
+	}
+	return nil
+}
+
+func (d *planDecoder) instanceAt(address string) (*Instance, error) {
+	steps, err := SplitAddress(address)
+	if err != nil {
+		return nil, err
+	}
+	calls, steps := CutModules(steps)
+	name, key, rest, ok := CutResource(steps)
+	if !ok || len(rest) > 0 {
+		return nil, fmt.Errorf("%q is not a resource's address", address)
+	}
+	module, err := d.plan.descend(calls)
+	if err != nil {
+		return nil, err
+	}
+	return module.ensureInstance(name, key), nil
+}
+
+func (d *planDecoder) change(change *Change) error {
+	for _, buffer := range []*[]byte{&d.before, &d.after, &d.unknown, &d.beforeSensitive, &d.afterSensitive} {
+		*buffer = (*buffer)[:0]
+	}
+	err := jsonscan.Members(d.dec, func(name []byte) error {
+		switch string(name) {
+		case "actions":
+			return jsonscan.Elements(d.dec, func() error {
+				change.Actions = append(change.Actions, "")
+				return jsonscan.String(d.dec, &change.Actions[len(change.Actions)-1])
+			})
+		case "before":
+			return jsonscan.Raw(d.dec, &d.before)
+		case "after":
+			return jsonscan.Raw(d.dec, &d.after)
+		case "after_unknown":
+			return jsonscan.Raw(d.dec, &d.unknown)
+		case "before_sensitive":
+			return jsonscan.Raw(d.dec, &d.beforeSensitive)
+		case "after_sensitive":
+			return jsonscan.Raw(d.dec, &d.afterSensitive)
+		case "replace_paths":
+			return jsonscan.Elements(d.dec, func() error {
+				path, err := d.path()
+				if len(path) > 0 && path[0].Kind == NameKey {
+					change.ReplacePaths = append(change.ReplacePaths, path)
+				}
+				return err
+			})
+		}
+		return jsonscan.Skip(d.dec)
+	})
+	change.After = newValues(d.after, d.unknown, marksOnly(d.afterSensitive))
+	change.Before = change.After
+	if !change.Actions.NoOp() {
+		change.Before = newValues(d.before, nil, marksOnly(d.beforeSensitive))
+	}
+	return err
+}
+
+// marksOnly drops a mirror that marks nothing, as most do.
+func marksOnly(mirror []byte) []byte {
+	if bytes.Contains(mirror, []byte("true")) {
+		return mirror
+	}
+	return nil
+}
+
+type stateEntry struct {
+	name             ResourceName
+	key              Key
+	tainted, deposed bool
+	values           *Values
+	dependsOn        []byte
+}
+
+// stateModule places resources by their fields, since Terraform 0.12 leaves the module and key out of their addresses.
+func (d *planDecoder) stateModule() error {
+	var address string
+	var entries []stateEntry
+	err := jsonscan.Members(d.dec, func(name []byte) error {
+		switch string(name) {
+		case "address":
+			return jsonscan.String(d.dec, &address)
+		case "child_modules":
+			return jsonscan.Elements(d.dec, d.stateModule)
+		case "resources":
+			return jsonscan.Elements(d.dec, func() error {
+				entry, err := d.stateResource()
+				if !entry.deposed && entry.name.Type != "" {
+					entries = append(entries, entry)
+				}
+				return err
+			})
+		}
+		return jsonscan.Skip(d.dec)
+	})
+	if err != nil {
+		return err
+	}
+	module, err := d.plan.ensureModule(address)
+	if err != nil {
+		return fmt.Errorf("in prior_state: %w", err)
+	}
+	for _, entry := range entries {
+		instance := module.ensureInstance(entry.name, entry.key)
+		instance.tainted, instance.state, instance.dependsOn = entry.tainted, entry.values, entry.dependsOn
+	}
+	return nil
+}
+
+func (d *planDecoder) stateResource() (stateEntry, error) {
+	var entry stateEntry
+	d.after, d.afterSensitive = d.after[:0], d.afterSensitive[:0]
+	err := jsonscan.Members(d.dec, func(name []byte) error {
+		switch string(name) {
+		case "mode":
+			return jsonscan.String(d.dec, &entry.name.Mode)
+		case "type":
+			return jsonscan.String(d.dec, &entry.name.Type)
+		case "name":
+			return jsonscan.String(d.dec, &entry.name.Name)
+		case "index":
+			raw, err := d.dec.ReadValue()
+			entry.key = keyOf(raw)
+			return err
+		case "tainted":
+			return jsonscan.Bool(d.dec, &entry.tainted)
+		case "deposed_key":
+			entry.deposed = d.dec.PeekKind() == '"'
+		case "depends_on":
+			return jsonscan.Raw(d.dec, &entry.dependsOn)
+		case "values":
+			return jsonscan.Raw(d.dec, &d.after)
+		case "sensitive_values":
+			return jsonscan.Raw(d.dec, &d.afterSensitive)
+		}
+		return jsonscan.Skip(d.dec)
+	})
+	// A managed resource's values are in its change already.
+	if entry.name.IsData() {
+		entry.values = newValues(d.after, nil, marksOnly(d.afterSensitive))
+	}
+	return entry, err
+}

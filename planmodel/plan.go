@@ -1,0 +1,250 @@
+// Package planmodel holds what Terraform said: addresses, changes, prior state and the saved plan.
+package planmodel
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Plan is one document from `terraform show -json`. Values stay undecoded until they are asked for.
+type Plan struct {
+	Version   Version
+	Timestamp string
+	// Errored and Incomplete plans may lack changes.
+	Errored    bool
+	Incomplete bool
+	Variables  map[string]cty.Value
+	Root       *Module
+	// Changes are the instances with any action but no-op, in address order.
+	Changes []*Instance
+	// RelevantAttributes is nil in plans that do not record them.
+	RelevantAttributes []RelevantAttribute
+	// DataWithConditions holds the blocks of data sources that have a precondition or postcondition.
+	DataWithConditions map[string]bool
+	// Configuration is the raw `configuration` member.
+	Configuration []byte
+	// Saved is nil until a saved plan is attached.
+	Saved *SavedPlan
+
+	blocks  map[string][]*Instance
+	modules map[string]*Module
+}
+
+// RelevantAttribute is an attribute that some change in the plan refers to. An empty name means any.
+type RelevantAttribute struct {
+	Resource  string
+	Attribute string
+}
+
+// Module is one instance of a module.
+type Module struct {
+	// Address has instance keys and Path has none. Both are empty for the root.
+	Address string
+	Path    string
+	Parent  *Module
+	Step    Step
+
+	children  map[Step]*Module
+	calls     map[string][]*Module
+	resources map[ResourceName]*instanceSet
+}
+
+// Child returns one instance of a module call, or nil if the plan has no resource in it.
+func (m *Module) Child(step Step) *Module {
+	if m == nil {
+		return nil
+	}
+	return m.children[step]
+}
+
+// Children returns the instances of a module call that hold resources, in key order.
+func (m *Module) Children(call string) []*Module {
+	if m == nil {
+		return nil
+	}
+	return m.calls[call]
+}
+
+// Instances returns the instances of a resource in key order, including those to be deleted.
+func (m *Module) Instances(name ResourceName) []*Instance {
+	if m == nil || m.resources[name] == nil {
+		return nil
+	}
+	return m.resources[name].ordered
+}
+
+// Instance returns one instance of a resource, or nil.
+func (m *Module) Instance(name ResourceName, key Key) *Instance {
+	if m == nil || m.resources[name] == nil {
+		return nil
+	}
+	return m.resources[name].find(key)
+}
+
+func (m *Module) ensureChild(step Step) *Module {
+	if child := m.children[step]; child != nil {
+		return child
+	}
+	if m.children == nil {
+		m.children, m.calls = map[Step]*Module{}, map[string][]*Module{}
+	}
+	call := "module." + step.Name
+	child := &Module{Address: Within(m.Address, call+step.Key.String()), Path: Within(m.Path, call), Parent: m, Step: step}
+	m.children[step] = child
+	m.calls[step.Name] = append(m.calls[step.Name], child)
+	return child
+}
+
+// instanceSet has a map only for repeated resources: most have one instance.
+type instanceSet struct {
+	ordered []*Instance
+	byKey   map[Key]*Instance
+}
+
+func (s *instanceSet) find(key Key) *Instance {
+	if len(s.ordered) > 0 && s.ordered[0].Key == key {
+		return s.ordered[0]
+	}
+	return s.byKey[key]
+}
+
+func (s *instanceSet) add(instance *Instance) {
+	if len(s.ordered) == 1 {
+		s.byKey = map[Key]*Instance{s.ordered[0].Key: s.ordered[0]}
+	}
+	if s.byKey != nil {
+		s.byKey[instance.Key] = instance
+	}
+	s.ordered = append(s.ordered, instance)
+}
+
+func newPlan() *Plan {
+	root := &Module{}
+	return &Plan{
+		Root: root, Variables: map[string]cty.Value{}, DataWithConditions: map[string]bool{},
+		modules: map[string]*Module{"": root},
+	}
+}
+
+func (p *Plan) ensureModule(address string) (*Module, error) {
+	if module := p.modules[address]; module != nil {
+		return module, nil
+	}
+	steps, err := SplitAddress(address)
+	if err != nil {
+		return nil, err
+	}
+	calls, rest := CutModules(steps)
+	if len(rest) > 0 {
+		return nil, fmt.Errorf("%q is not a module's address", address)
+	}
+	module, err := p.descend(calls)
+	p.modules[address] = module
+	return module, err
+}
+
+func (p *Plan) descend(calls []Step) (*Module, error) {
+	if len(calls) > MaxModuleDepth {
+		return nil, fmt.Errorf("modules are nested deeper than the limit of %d", MaxModuleDepth)
+	}
+	module := p.Root
+	for _, call := range calls {
+		module = module.ensureChild(call)
+	}
+	return module, nil
+}
+
+func (m *Module) ensureInstance(name ResourceName, key Key) *Instance {
+	set := m.resources[name]
+	if set == nil {
+		if m.resources == nil {
+			m.resources = map[ResourceName]*instanceSet{}
+		}
+		set = &instanceSet{}
+		m.resources[name] = set
+	}
+	instance := set.find(key)
+	if instance == nil {
+		instance = &Instance{Module: m, Resource: name, Key: key}
+		set.add(instance)
+	}
+	return instance
+}
+
+// ModuleAt returns the module instance that the steps lead to, or nil.
+func (p *Plan) ModuleAt(calls []Step) *Module {
+	module := p.Root
+	for _, call := range calls {
+		module = module.Child(call)
+	}
+	return module
+}
+
+// Find returns the instance with the given address, or nil.
+func (p *Plan) Find(address string) *Instance {
+	steps, err := SplitAddress(address)
+	if err != nil {
+		return nil
+	}
+	calls, steps := CutModules(steps)
+	name, key, rest, ok := CutResource(steps)
+	if !ok || len(rest) > 0 {
+		return nil
+	}
+	return p.ModuleAt(calls).Instance(name, key)
+}
+
+// InstancesOf returns every instance of a block, across module instances, in address order.
+func (p *Plan) InstancesOf(block string) []*Instance {
+	return p.Blocks()[block]
+}
+
+// Blocks maps each block's address, which has no keys, to its instances.
+func (p *Plan) Blocks() map[string][]*Instance {
+	if p.blocks == nil {
+		p.blocks = map[string][]*Instance{}
+		p.Root.walk(func(instance *Instance) {
+			block := instance.Block()
+			p.blocks[block] = append(p.blocks[block], instance)
+		})
+	}
+	return p.blocks
+}
+
+func (m *Module) walk(visit func(*Instance)) {
+	for _, set := range m.resources {
+		for _, instance := range set.ordered {
+			visit(instance)
+		}
+	}
+	for _, children := range m.calls {
+		for _, child := range children {
+			child.walk(visit)
+		}
+	}
+}
+
+// sort removes every trace of the order in which the document listed things.
+func (m *Module) sort() {
+	for _, set := range m.resources {
+		slices.SortFunc(set.ordered, func(a, b *Instance) int { return a.Key.Compare(b.Key) })
+	}
+	for _, children := range m.calls {
+		slices.SortFunc(children, func(a, b *Module) int { return a.Step.Key.Compare(b.Step.Key) })
+		for _, child := range children {
+			child.sort()
+		}
+	}
+}
+
+func (p *Plan) finish() {
+	p.Root.sort()
+	p.Root.walk(func(instance *Instance) {
+		if instance.Pending() {
+			p.Changes = append(p.Changes, instance)
+		}
+	})
+	slices.SortFunc(p.Changes, CompareInstances)
+}
