@@ -1,0 +1,94 @@
+package forge
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"unicode"
+)
+
+// ErrForbidden means that the token may not comment. A rate limit is not
+// ErrForbidden, even when the server reports it as a 403.
+var ErrForbidden = errors.New("permission denied")
+
+const maxServerText = 300 // characters
+
+// requestError is one failed request. Its message comes from the server, so it
+// leaves this package only through Target.explain.
+type requestError struct {
+	status  int // 0 when no reply came
+	header  http.Header
+	message string
+	cause   error
+}
+
+func newRequestError(reply *http.Response, message string, cause error) *requestError {
+	failure := &requestError{message: message, cause: cause}
+	if reply != nil {
+		failure.status, failure.header = reply.StatusCode, reply.Header
+	}
+	return failure
+}
+
+func (e *requestError) Error() string { return e.message }
+
+func (e *requestError) rateLimited() bool {
+	if e.status == http.StatusForbidden {
+		return e.header.Get("Retry-After") != "" || e.header.Get("X-RateLimit-Remaining") == "0" ||
+			strings.Contains(strings.ToLower(e.message), "rate limit")
+	}
+	return e.status == http.StatusTooManyRequests
+}
+
+func (e *requestError) forbidden() bool {
+	return e.status == http.StatusForbidden && !e.rateLimited()
+}
+
+// inconclusive reports whether the server may or may not have acted: its reply
+// was lost, was cut short, or is a gateway's or its own failure.
+func (e *requestError) inconclusive() bool {
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](e.cause); untrusted || errors.Is(e.cause, errRedirectRefused) {
+		return false
+	}
+	return e.status < 300 || e.status == http.StatusRequestTimeout || e.status >= 500
+}
+
+// explain says what failed and what to do about it. The result does not wrap
+// the client's error, whose text may hold the token.
+func (t *Target) explain(action string, e *requestError) error {
+	what := printable(e.message, t.token)
+	if e.status >= 400 {
+		what = strings.TrimSuffix(fmt.Sprintf("%s answered %d: %s", t.platform.name, e.status, what), ": ")
+	}
+	switch {
+	case e.rateLimited():
+		return fmt.Errorf("%s: rate limited (%s)", action, what)
+	case e.forbidden() && t.readOnly:
+		return fmt.Errorf("%s: %w: %s, which jobs for forks and Dependabot are not given (%s)", action, ErrForbidden, t.platform.needsPermission, what)
+	case e.forbidden():
+		return fmt.Errorf("%s: %w: %s (%s)", action, ErrForbidden, t.platform.needsPermission, what)
+	case e.status == http.StatusUnauthorized:
+		return fmt.Errorf("%s: %s (%s)", action, t.platform.badToken, what)
+	case e.status == http.StatusNotFound:
+		return fmt.Errorf("%s: check that request %d of %q exists at %s and that the token can see it (%s)", action, t.request, t.repo, t.apiURL, what)
+	}
+	return fmt.Errorf("%s: %s", action, what)
+}
+
+// printable makes a server's text fit for a CI log: one short line without the token.
+func printable(text, token string) string {
+	text = strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, strings.ReplaceAll(text, token, "***"))
+	// The Actions runner obeys "##[command]" anywhere in a line.
+	text = strings.ReplaceAll(strings.Join(strings.Fields(text), " "), "##[", "## [")
+	if runes := []rune(text); len(runes) > maxServerText {
+		return string(runes[:maxServerText]) + "..."
+	}
+	return text
+}

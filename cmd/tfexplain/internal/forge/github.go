@@ -1,0 +1,129 @@
+package forge
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/google/go-github/v93/github"
+)
+
+type gitHubThread struct {
+	client      *github.Client
+	graphqlURL  string
+	owner, repo string
+	number      int
+}
+
+func connectGitHub(t *Target) (thread, error) {
+	api := t.apiURL.String() + "/"
+	client, err := github.NewClient(
+		github.WithHTTPClient(t.httpClient()),
+		// The client trusts the upload URL with the token too, and its default is GitHub's public one.
+		github.WithURLs(&api, &api),
+		github.WithAuthToken(t.token),
+		github.WithUserAgent(userAgent),
+		github.WithDisableRateLimitCheck(), // poster.retry does the waiting
+	)
+	if err != nil {
+		return nil, err
+	}
+	owner, repo, _ := strings.Cut(t.repo, "/")
+	return &gitHubThread{client: client, graphqlURL: t.graphqlURL.String(), owner: owner, repo: repo, number: t.request}, nil
+}
+
+func (g *gitHubThread) self(ctx context.Context) (string, error) {
+	user, reply, err := g.client.Users.Get(ctx, "")
+	err = gitHubError(reply, err)
+	if failure, ok := errors.AsType[*requestError](err); ok && failure.forbidden() {
+		return g.appLogin(ctx)
+	}
+	if err == nil && user.GetLogin() == "" {
+		err = errors.New("GitHub did not name the token's account")
+	}
+	return strings.ToLower(user.GetLogin()), err
+}
+
+// appLogin identifies an app's token, such as that of Actions, which may not read /user.
+func (g *gitHubThread) appLogin(ctx context.Context) (string, error) {
+	request, err := g.client.NewRequest(ctx, http.MethodPost, g.graphqlURL, map[string]string{"query": "query { viewer { login } }"})
+	if err != nil {
+		return "", err
+	}
+	var answer struct {
+		Data   struct{ Viewer struct{ Login string } }
+		Errors []struct{ Type, Message string }
+	}
+	reply, err := g.client.Do(request, &answer)
+	if err != nil {
+		return "", gitHubError(reply, err)
+	}
+	if login := answer.Data.Viewer.Login; login != "" {
+		// An app's comments always bear the suffix. Without it the name could be a person's.
+		return strings.TrimSuffix(strings.ToLower(login), "[bot]") + "[bot]", nil
+	}
+	if len(answer.Errors) == 0 {
+		return "", errors.New("GitHub did not name the token's account")
+	}
+	// GraphQL reports its failures under status 200.
+	failure := newRequestError(reply.Response, answer.Errors[0].Message, nil)
+	switch answer.Errors[0].Type {
+	case "RATE_LIMITED":
+		failure.status = http.StatusTooManyRequests
+	case "FORBIDDEN":
+		failure.status = http.StatusForbidden
+	}
+	return "", failure
+}
+
+func (g *gitHubThread) list(ctx context.Context, page int) ([]postedComment, int, error) {
+	options := &github.IssueListCommentsOptions{ListOptions: github.ListOptions{Page: page, PerPage: pageSize}}
+	found, reply, err := g.client.Issues.ListComments(ctx, g.owner, g.repo, g.number, options)
+	if err != nil {
+		return nil, 0, gitHubError(reply, err)
+	}
+	comments := make([]postedComment, len(found))
+	for i, c := range found {
+		comments[i] = postedComment{id: c.GetID(), author: strings.ToLower(c.GetUser().GetLogin()), body: c.GetBody()}
+	}
+	return comments, reply.NextPage, nil
+}
+
+func (g *gitHubThread) create(ctx context.Context, body string) error {
+	_, reply, err := g.client.Issues.CreateComment(ctx, g.owner, g.repo, g.number, github.IssueCommentRequest{Body: body})
+	return gitHubError(reply, err)
+}
+
+func (g *gitHubThread) update(ctx context.Context, id int64, body string) error {
+	_, reply, err := g.client.Issues.UpdateComment(ctx, g.owner, g.repo, id, github.IssueCommentRequest{Body: body})
+	return gitHubError(reply, err)
+}
+
+func (g *gitHubThread) remove(ctx context.Context, id int64) error {
+	return gitHubError(g.client.Issues.DeleteComment(ctx, g.owner, g.repo, id))
+}
+
+func gitHubError(reply *github.Response, err error) error {
+	if err == nil {
+		return nil
+	}
+	if reply == nil {
+		return newRequestError(nil, err.Error(), err)
+	}
+	message := err.Error()
+	if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok {
+		message = refusal.Message
+		for _, detail := range refusal.Errors {
+			message += " " + detail.Message
+		}
+	}
+	failure := newRequestError(reply.Response, message, err)
+	if limit, ok := errors.AsType[*github.AbuseRateLimitError](err); ok {
+		failure.message = "secondary rate limit: " + limit.Message
+	}
+	if limit, ok := errors.AsType[*github.RateLimitError](err); ok {
+		failure.message = limit.Message
+	}
+	return failure
+}

@@ -1,0 +1,111 @@
+package forge
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/url"
+	"strconv"
+
+	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
+)
+
+type gitLabThread struct {
+	client  *gitlab.Client
+	project string
+	iid     int64
+}
+
+func connectGitLab(t *Target) (thread, error) {
+	client, err := gitlab.NewClient(t.token,
+		gitlab.WithURLWarningLogger(slog.New(slog.DiscardHandler)),
+		gitlab.WithBaseURL(t.apiURL.String()),
+		gitlab.WithHTTPClient(t.httpClient()),
+		gitlab.WithUserAgent(userAgent),
+		// The client would repeat a create blindly, and wait outside our bounds.
+		gitlab.WithoutRetries(),
+		gitlab.WithCustomLimiter(noPacing{}),
+	)
+	if err != nil {
+		return nil, err
+	}
+	return &gitLabThread{client: client, project: t.repo, iid: int64(t.request)}, nil
+}
+
+type noPacing struct{}
+
+func (noPacing) Wait(context.Context) error { return nil }
+
+func (g *gitLabThread) self(ctx context.Context) (string, error) {
+	user, reply, err := g.client.Users.CurrentUser(gitlab.WithContext(ctx))
+	if err != nil {
+		return "", gitLabError(reply, err)
+	}
+	if user == nil || user.ID == 0 {
+		return "", errors.New("GitLab did not name the token's account")
+	}
+	return strconv.FormatInt(user.ID, 10), nil
+}
+
+func (g *gitLabThread) list(ctx context.Context, page int) ([]postedComment, int, error) {
+	options := &gitlab.ListMergeRequestNotesOptions{
+		ListOptions: gitlab.ListOptions{Page: int64(page), PerPage: pageSize},
+		OrderBy:     new("created_at"),
+		Sort:        new("asc"),
+	}
+	notes, reply, err := g.client.Notes.ListMergeRequestNotes(g.project, g.iid, options, gitlab.WithContext(ctx))
+	if err != nil {
+		return nil, 0, gitLabError(reply, err)
+	}
+	var comments []postedComment
+	for _, note := range notes {
+		if note != nil && !note.System {
+			comments = append(comments, postedComment{id: note.ID, author: strconv.FormatInt(note.Author.ID, 10), body: note.Body})
+		}
+	}
+	next, err := nextGitLabPage(reply)
+	return comments, next, err
+}
+
+// nextGitLabPage takes only the page number from a Link header, whose host may be any.
+func nextGitLabPage(reply *gitlab.Response) (int, error) {
+	if reply.NextPage != 0 || reply.NextLink == "" {
+		return int(reply.NextPage), nil
+	}
+	if link, err := url.Parse(reply.NextLink); err == nil {
+		if page, err := strconv.Atoi(link.Query().Get("page")); err == nil {
+			return page, nil
+		}
+	}
+	return 0, errors.New("listing the comments: GitLab's link to the next page has no page number")
+}
+
+func (g *gitLabThread) create(ctx context.Context, body string) error {
+	options := &gitlab.CreateMergeRequestNoteOptions{Body: &body}
+	_, reply, err := g.client.Notes.CreateMergeRequestNote(g.project, g.iid, options, gitlab.WithContext(ctx))
+	return gitLabError(reply, err)
+}
+
+func (g *gitLabThread) update(ctx context.Context, id int64, body string) error {
+	options := &gitlab.UpdateMergeRequestNoteOptions{Body: &body}
+	_, reply, err := g.client.Notes.UpdateMergeRequestNote(g.project, g.iid, id, options, gitlab.WithContext(ctx))
+	return gitLabError(reply, err)
+}
+
+func (g *gitLabThread) remove(ctx context.Context, id int64) error {
+	return gitLabError(g.client.Notes.DeleteMergeRequestNote(g.project, g.iid, id, gitlab.WithContext(ctx)))
+}
+
+func gitLabError(reply *gitlab.Response, err error) error {
+	if err == nil {
+		return nil
+	}
+	if reply == nil {
+		return newRequestError(nil, err.Error(), err)
+	}
+	message := err.Error()
+	if refusal, ok := errors.AsType[*gitlab.ErrorResponse](err); ok {
+		message = refusal.Message
+	}
+	return newRequestError(reply.Response, message, err)
+}

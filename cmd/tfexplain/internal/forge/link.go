@@ -1,0 +1,31 @@
+package forge
+
+import (
+	"io/fs"
+	"net/url"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// Link returns the URL of a line at the checked-out commit, or of the whole
+// file for line 0. repoPath is relative to the repository's root. The result is
+// safe in a Markdown link, and empty when there is nothing to link to.
+func (t *Target) Link(repoPath string, line int) string {
+	file := path.Clean(filepath.ToSlash(repoPath))
+	if t.serverURL == nil || t.linkRepo == "" || t.commit == "" || file == "." || !fs.ValidPath(file) {
+		return ""
+	}
+	link := withPath(t.serverURL, "").String() +
+		escapePath(path.Join("/", t.serverURL.Path, t.linkRepo, t.platform.blobPath, t.commit, file))
+	if line > 0 {
+		link += "#L" + strconv.Itoa(line)
+	}
+	return link
+}
+
+// escapePath is stricter than url.PathEscape, which keeps characters such as @, & and $ that forges interpret.
+func escapePath(p string) string {
+	return strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(p))
+}

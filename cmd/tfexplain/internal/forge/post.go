@@ -1,0 +1,193 @@
+package forge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+)
+
+// Comment is what the pull or merge request should say.
+type Comment struct {
+	Markdown string
+	// Clean creates no comment, but still replaces an earlier one.
+	Clean bool
+}
+
+// Outcome is what Post did.
+type Outcome string
+
+// The outcomes of Post.
+const (
+	Created       Outcome = "created"
+	Updated       Outcome = "updated"
+	Resolved      Outcome = "resolved"
+	Unchanged     Outcome = "unchanged"
+	NothingToPost Outcome = "nothing to post"
+)
+
+const maxPages = 1000 // ends a listing whose server always names a next page
+
+// Post creates or updates the one comment that has this target's key and the
+// token's account as its author.
+func (t *Target) Post(ctx context.Context, c Comment) (Outcome, error) {
+	if err := t.checkComplete(); err != nil {
+		return "", err
+	}
+	if len(c.Markdown) > t.BodyLimit() {
+		return "", fmt.Errorf("the comment has %d bytes and %s takes %d", len(c.Markdown), t.platform.name, t.BodyLimit())
+	}
+	thread, err := t.platform.connect(t)
+	if err != nil {
+		return "", fmt.Errorf("setting up the %s client: %w", t.platform.name, err)
+	}
+	return (&poster{Target: t, thread: thread}).post(ctx, c)
+}
+
+// poster holds the state of one Post.
+type poster struct {
+	*Target
+	thread thread
+	waited time.Duration
+}
+
+func (p *poster) post(ctx context.Context, c Comment) (Outcome, error) {
+	body := p.Body(c.Markdown)
+	own, err := p.ownComments(ctx)
+	if err != nil {
+		return "", err
+	}
+	if len(own) > 0 {
+		if normalize(own[0].body) == normalize(body) {
+			return Unchanged, nil
+		}
+		switch deleted, err := p.update(ctx, own[0].id, body); {
+		case err != nil:
+			return "", err
+		case !deleted && c.Clean:
+			return Resolved, nil
+		case !deleted:
+			return Updated, nil
+		}
+	}
+	if c.Clean {
+		return NothingToPost, nil
+	}
+	if err := p.create(ctx, body); err != nil {
+		return "", err
+	}
+	return Created, nil
+}
+
+// ownComments returns the comments with our marker and our author, oldest first.
+func (p *poster) ownComments(ctx context.Context) ([]postedComment, error) {
+	marked, err := p.markedComments(ctx)
+	if err != nil || len(marked) == 0 {
+		return nil, err
+	}
+	var self string
+	err = p.retry(ctx, "finding the token's account", func() (err error) {
+		self, err = p.thread.self(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(marked, func(c postedComment) bool { return c.author != self }), nil
+}
+
+func (p *poster) markedComments(ctx context.Context) ([]postedComment, error) {
+	var marked []postedComment
+	for page := 1; ; {
+		var comments []postedComment
+		var next int
+		err := p.retry(ctx, "listing the comments", func() (err error) {
+			comments, next, err = p.thread.list(ctx, page)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range comments {
+			// A comment shows up twice when the pages shift during the listing.
+			seen := slices.ContainsFunc(marked, func(m postedComment) bool { return m.id == c.id })
+			if !seen && hasMarker(c.body, p.marker) {
+				marked = append(marked, c)
+			}
+		}
+		if next == 0 {
+			return marked, nil
+		}
+		if next <= page || next > maxPages {
+			return nil, fmt.Errorf("listing the comments: the pages do not end (page %d leads to page %d)", page, next)
+		}
+		page = next
+	}
+}
+
+// update reports whether someone deleted the comment since it was listed.
+func (p *poster) update(ctx context.Context, id int64, body string) (deleted bool, err error) {
+	err = p.retry(ctx, "updating the comment", func() error {
+		err := p.thread.update(ctx, id, body)
+		if deleted = isNotFound(err); deleted {
+			return nil
+		}
+		return err
+	})
+	return deleted, err
+}
+
+// create looks for the comment before it repeats a request that may have made it.
+func (p *poster) create(ctx context.Context, body string) error {
+	var inDoubt, repeated bool
+	err := p.retry(ctx, "creating the comment", func() error {
+		if inDoubt {
+			if own, err := p.ownComments(ctx); err != nil || len(own) > 0 {
+				return err
+			}
+			repeated = true
+		}
+		err := p.thread.create(ctx, body)
+		if failure, ok := errors.AsType[*requestError](err); ok && failure.inconclusive() {
+			inDoubt = true
+		}
+		return err
+	})
+	if err != nil || !repeated {
+		return err
+	}
+	// A slow server may have finished an earlier request after we looked.
+	if err := p.removeCopies(ctx, body); err != nil {
+		return fmt.Errorf("the comment was created, possibly twice: %w", err)
+	}
+	return nil
+}
+
+func (p *poster) removeCopies(ctx context.Context, body string) error {
+	own, err := p.ownComments(ctx)
+	if err != nil {
+		return err
+	}
+	for i, c := range own {
+		if i == 0 || normalize(c.body) != normalize(body) {
+			continue
+		}
+		err := p.retry(ctx, "deleting the copy", func() error {
+			if err := p.thread.remove(ctx, c.id); !isNotFound(err) {
+				return err
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isNotFound(err error) bool {
+	failure, ok := errors.AsType[*requestError](err)
+	return ok && failure.status == http.StatusNotFound
+}

@@ -1,0 +1,53 @@
+package forge
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"strings"
+)
+
+// locateServer sets the API's and the website's address. Either one implies the other.
+func (t *Target) locateServer(opts Options, getenv func(string) string) {
+	p := t.platform
+	apiName, rawAPI := "--api-url", opts.APIURL
+	// With --server-url the token may belong to another server than the CI's own.
+	if opts.APIURL == "" && opts.ServerURL == "" {
+		apiName, rawAPI = p.apiVariable, getenv(p.apiVariable)
+	}
+	rawServer := cmp.Or(opts.ServerURL, getenv(p.siteVariable))
+	if rawAPI == "" && rawServer == "" {
+		rawServer = p.publicServer
+	}
+	api, apiErr := parseBaseURL(apiName, rawAPI)
+	server, serverErr := parseBaseURL(p.siteVariable, rawServer)
+	t.apiURL, t.serverURL, t.badSetting = api, server, cmp.Or(apiErr, serverErr)
+	switch {
+	case t.badSetting != nil:
+	case api == nil:
+		t.apiURL = p.apiOf(server)
+	case server == nil:
+		t.serverURL = p.serverOf(api)
+	}
+}
+
+// parseBaseURL returns nil for an empty string. Its error leaves the value out, as it may hold a password.
+func parseBaseURL(setting, raw string) (*url.URL, error) {
+	if raw == "" {
+		return nil, nil
+	}
+	u, err := url.Parse(strings.TrimRight(raw, "/"))
+	if err != nil || (u.Scheme != "https" && u.Scheme != "http") || u.Hostname() == "" ||
+		u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+		return nil, fmt.Errorf("%s must be an https:// or http:// URL without credentials, query or fragment", setting)
+	}
+	return &url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host), Path: u.Path}, nil
+}
+
+func withPath(u *url.URL, path string) *url.URL {
+	return &url.URL{Scheme: u.Scheme, Host: u.Host, Path: path}
+}
+
+func sameOrigin(a, b *url.URL) bool {
+	return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host)
+}
