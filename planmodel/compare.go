@@ -1,6 +1,7 @@
 package planmodel
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +29,15 @@ func Members(v cty.Value) map[string]cty.Value {
 		return nil
 	}
 	return v.AsValueMap()
+}
+
+// MemberNames returns the names that any of the maps or objects has, in order.
+func MemberNames(values ...cty.Value) (names []string) {
+	for _, value := range values {
+		names = slices.AppendSeq(names, maps.Keys(Members(value)))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Member returns one member of a map or object: null if it is absent, unknown if v is.
@@ -165,4 +175,54 @@ func At(v cty.Value, path Path) cty.Value {
 		}
 	}
 	return v
+}
+
+// IsZero is IsEmpty, and true for false and 0 too, which older providers store for what is unset.
+func IsZero(v cty.Value) bool {
+	return IsEmpty(v) || v.IsKnown() && (v.Type() == cty.Bool && v.False() || v.Type() == cty.Number && v.AsBigFloat().Sign() == 0)
+}
+
+// KnownChanges returns the paths, below path, at which the known parts of after differ from before.
+// It goes into a sequence only if that has one element, since the order of a set's elements means nothing.
+func KnownChanges(path Path, before, after cty.Value) (changes []Path) {
+	below := func(key Key) {
+		step := Path{key}
+		changes = append(changes, KnownChanges(slices.Concat(path, step), At(before, step), At(after, step))...)
+	}
+	old, planned := Elements(before), Elements(after)
+	switch {
+	case !after.IsKnown() || after.IsNull() && IsZero(before) || before.IsNull() && IsZero(after):
+	case (IsMapping(before) || before.IsNull()) && (IsMapping(after) || after.IsNull()):
+		for _, name := range MemberNames(before, after) {
+			below(Key{Kind: NameKey, Name: name})
+		}
+	case len(old) == 1 && len(planned) == 1:
+		below(Key{Kind: IndexKey})
+	case after.IsWhollyKnown():
+		if !Equal(before, after) && !sameElements(old, planned) {
+			changes = []Path{path}
+		}
+	case len(planned) < len(old) || !Agrees(after, before):
+		changes = []Path{path}
+	}
+	return changes
+}
+
+// sameElements is true for blocks that differ only in how they leave things unset.
+func sameElements(before, after []cty.Value) bool {
+	return len(before) > 0 && slices.EqualFunc(before, after, func(a, b cty.Value) bool { return len(KnownChanges(nil, a, b)) == 0 })
+}
+
+// UnknownPaths returns the paths, below path, of a value's unknown parts.
+func UnknownPaths(path Path, v cty.Value) (paths []Path) {
+	if !v.IsKnown() {
+		return []Path{path}
+	}
+	for _, name := range MemberNames(v) {
+		paths = append(paths, UnknownPaths(append(slices.Clip(path), Key{Kind: NameKey, Name: name}), Member(v, name))...)
+	}
+	for index, element := range Elements(v) {
+		paths = append(paths, UnknownPaths(append(slices.Clip(path), Key{Kind: IndexKey, Index: index}), element)...)
+	}
+	return paths
 }

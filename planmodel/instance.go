@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -40,6 +41,22 @@ type Change struct {
 
 // Path leads to a part of a resource. Its first step is an attribute's name.
 type Path []Key
+
+// String gives the path as it would follow a resource's address.
+func (p Path) String() string {
+	var text strings.Builder
+	for n, key := range p {
+		switch {
+		case n == 0:
+			text.WriteString(key.Name)
+		case key.Kind == NameKey && p[n-1].Kind == IndexKey:
+			text.WriteString("." + key.Name)
+		default:
+			text.WriteString(key.String())
+		}
+	}
+	return text.String()
+}
 
 // Address is the instance's address as Terraform prints it.
 func (i *Instance) Address() string {
@@ -108,6 +125,16 @@ func (i *Instance) Deferred() bool {
 // Tainted is true when the instance is replaced because it is marked as damaged.
 func (i *Instance) Tainted() bool {
 	return i.Replaced() && (i.tainted || i.Change.Reason == tfjson.ActionReasonReplaceBecauseTainted)
+}
+
+// Requested is true when -replace names the instance.
+func (i *Instance) Requested() bool {
+	return i.Replaced() && i.Change.Reason == tfjson.ActionReasonReplaceByRequest
+}
+
+// Triggered is true when replace_triggered_by replaces the instance.
+func (i *Instance) Triggered() bool {
+	return i.Replaced() && i.Change.Reason == tfjson.ActionReasonReplaceByTriggers
 }
 
 // Planned returns the values that expressions saw during planning, or nil.

@@ -126,6 +126,9 @@ func (v *Values) Get(name string) cty.Value {
 	return attr.value
 }
 
+// At returns the part of an attribute that a path leads to.
+func (v *Values) At(path Path) cty.Value { return At(v.Get(path[0].Name), path[1:]) }
+
 // Differences names the attributes that are unknown in after, or that Equal tells apart.
 func Differences(before, after *Values) []string {
 	var names []string

@@ -43,7 +43,7 @@ func (e *Evaluator) access(expr hclsyntax.Expression, f frame) (Value, error) {
 			value, err = value.index(key.Data)
 		}
 	}
-	if err != nil || value.unknownToTerraform() && !value.Data.IsKnown() && len(keys) == 0 {
+	if err != nil || value.UnknownToTerraform() && !value.Data.IsKnown() && len(keys) == 0 {
 		return value, err
 	}
 	return value.given(join(originsOf(keys)...)), nil

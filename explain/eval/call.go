@@ -15,7 +15,9 @@ import (
 	"tfexplain/planmodel"
 )
 
-func functionName(call *hclsyntax.FunctionCallExpr) string { return strings.TrimPrefix(call.Name, "core::") }
+func functionName(call *hclsyntax.FunctionCallExpr) string {
+	return strings.TrimPrefix(call.Name, "core::")
+}
 
 func set(names ...string) map[string]bool {
 	members := map[string]bool{}
@@ -148,7 +150,7 @@ func gzipRemarks(name string, result Value) (remarks Remarks) {
 // unsupported is the result of a function that is not evaluated. Any function of an unknown value is unknown.
 func (e *Evaluator) unsupported(doubt string, args []Value) Value {
 	result := gap(doubt, originsOf(args)...)
-	result.Origin.Uncertain = slices.ContainsFunc(args, func(arg Value) bool { return arg.unknownToTerraform() && arg.Data.IsKnown() })
+	result.Origin.Uncertain = slices.ContainsFunc(args, func(arg Value) bool { return arg.UnknownToTerraform() && arg.Data.IsKnown() })
 	return result
 }
 
@@ -187,7 +189,7 @@ func (e *Evaluator) attempt(call *hclsyntax.FunctionCallExpr, f frame) (Value, e
 // lookup gives unknown for a map with any unknown member, as Terraform's does while planning.
 func (e *Evaluator) lookup(args []Value) (Value, error) {
 	mapping, key := args[0], args[1]
-	if !mapping.Data.IsKnown() || !key.Data.IsKnown() || mapping.unknownToTerraform() && !e.options.AtApply {
+	if !mapping.Data.IsKnown() || !key.Data.IsKnown() || mapping.UnknownToTerraform() && !e.options.AtApply {
 		return e.blocked(derive(cty.DynamicVal, mapping, key), func() Value { return derive(cty.DynamicVal, args...) }), nil
 	}
 	if _, err := keyText(key); err != nil || !planmodel.IsMapping(mapping.Data) {

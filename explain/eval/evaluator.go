@@ -152,6 +152,15 @@ func (e *Evaluator) Argument(instance *planmodel.Instance, name string) Value {
 	})
 }
 
+// ArgumentAt returns the part of an argument that a path leads to.
+func (e *Evaluator) ArgumentAt(instance *planmodel.Instance, path planmodel.Path) Value {
+	value := e.Argument(instance, path[0].Name)
+	for _, key := range path[1:] {
+		value = value.Part(key)
+	}
+	return value
+}
+
 // Expr evaluates an expression within an instance's block.
 func (e *Evaluator) Expr(instance *planmodel.Instance, expr *config.Expr) Value {
 	return e.standalone(expr, e.frameOf(instance))
@@ -315,7 +324,7 @@ func isIterable(collection Value) bool {
 // blocked is the result of an expression that an unknown value holds up. If Terraform knows that value,
 // it got further, and the cause may be anything else that the expression mentions.
 func (e *Evaluator) blocked(by Value, rest func() Value) Value {
-	if by.unknownToTerraform() {
+	if by.UnknownToTerraform() {
 		return derive(cty.DynamicVal, by)
 	}
 	return gap(by.Remarks().Doubt, by.Origin, rest().Origin)

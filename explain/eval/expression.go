@@ -40,13 +40,13 @@ func (e *Evaluator) eval(expr hclsyntax.Expression, f frame) (Value, error) {
 		if err != nil {
 			return Value{}, err
 		}
-		return e.Concatenate(parts)
+		return e.concatenate(parts)
 	case *hclsyntax.TemplateJoinExpr:
 		tuple, err := e.eval(expr.Tuple, f)
 		if err != nil || !tuple.Data.IsKnown() {
 			return tuple, err
 		}
-		text, err := e.Concatenate(tuple.elements())
+		text, err := e.concatenate(tuple.elements())
 		return text.given(tuple.shape()), err
 	case *hclsyntax.TupleConsExpr:
 		elements, err := e.each(expr.Exprs, f)

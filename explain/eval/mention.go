@@ -37,7 +37,9 @@ func (e *Evaluator) mention(refs []config.Reference, f frame) Value {
 
 func mentioned(origins []*Origin) Value {
 	// Some attribute of an updated resource is often unknown, and seldom the one that is meant.
-	isWeak := func(o *Origin) bool { return o != nil && o.Kind == Attribute && len(o.Path) == 0 && o.Instance.Updated() }
+	isWeak := func(o *Origin) bool {
+		return o != nil && o.Kind == Attribute && len(o.Path) == 0 && o.Instance.Updated()
+	}
 	if slices.ContainsFunc(origins, func(o *Origin) bool { return o != nil && o.Unknown && !isWeak(o) }) {
 		for n, origin := range origins {
 			if isWeak(origin) {

@@ -52,7 +52,7 @@ func firstUsable(args []Value, output cty.Value) (Value, bool) {
 	if decisive < 0 {
 		return Value{}, false
 	}
-	if chosen := args[decisive]; !chosen.Data.IsKnown() && !chosen.unknownToTerraform() {
+	if chosen := args[decisive]; !chosen.Data.IsKnown() && !chosen.UnknownToTerraform() {
 		return gap(chosen.Remarks().Doubt, originsOf(args)...), true
 	}
 	result := args[decisive].as(output).given(join(originsOf(args[:decisive])...))

@@ -63,7 +63,10 @@ func (s *Scope) Child(step planmodel.Step) *Scope {
 	return s.children[step]
 }
 
-const needsSource = "the plan's JSON does not show how the value is built. Run tfexplain in the root module's folder, or give --source DIR or --plan-file FILE"
+// GiveSource tells the user how to add the source to the evidence.
+const GiveSource = "Run tfexplain in the root module's folder, or give --source DIR or --plan-file FILE"
+
+const needsSource = "the plan's JSON does not show how the value is built. " + GiveSource
 
 func (e *Evaluator) local(s *Scope, name string) Value {
 	return remember(&s.named, namedKey{"local", name}, func() Value {

@@ -12,8 +12,8 @@ import (
 	"tfexplain/planmodel/config"
 )
 
-// Concatenate joins the parts of a string. If some are unknown, the rest is kept as fragments.
-func (e *Evaluator) Concatenate(parts []Value) (Value, error) {
+// concatenate joins the parts of a string. If some are unknown, the rest is kept as fragments.
+func (e *Evaluator) concatenate(parts []Value) (Value, error) {
 	var text strings.Builder
 	var fragments []string
 	known := true
@@ -45,15 +45,24 @@ func (e *Evaluator) Concatenate(parts []Value) (Value, error) {
 	return value, nil
 }
 
+// Join makes one string of the parts, on behalf of a data source.
+func (e *Evaluator) Join(instance *planmodel.Instance, parts []Value) Value {
+	return e.onBehalfOf(instance, func(frame) (Value, error) { return e.concatenate(parts) })
+}
+
+func (e *Evaluator) onBehalfOf(instance *planmodel.Instance, evaluate func(frame) (Value, error)) Value {
+	f := frame{scope: e.ScopeOf(instance.Module)}
+	return e.isolated(f, e.Resource(instance).Range, func() []config.Reference { return nil }, func() (Value, error) { return evaluate(f) })
+}
+
 // Render evaluates a template with the given variables, as the template_file data source does.
 func (e *Evaluator) Render(instance *planmodel.Instance, template, variables Value) Value {
-	f := frame{scope: e.ScopeOf(instance.Module)}
-	return e.isolated(f, e.Resource(instance).Range, func() []config.Reference { return nil }, func() (Value, error) {
+	return e.onBehalfOf(instance, func(f frame) (Value, error) {
 		result, err := e.render(template, "", variables, f)
 		if err != nil {
 			return Value{}, err
 		}
-		return e.Concatenate([]Value{result})
+		return e.concatenate([]Value{result})
 	})
 }
 

@@ -65,8 +65,8 @@ func (v Value) Remarked(remarks Remarks) Value {
 	return v.given(&Origin{Remarks: remarks})
 }
 
-// unknownToTerraform is false for a known value and for a gap.
-func (v Value) unknownToTerraform() bool { return v.Origin != nil && v.Origin.Unknown }
+// UnknownToTerraform is false for a known value and for a gap.
+func (v Value) UnknownToTerraform() bool { return v.Origin != nil && v.Origin.Unknown }
 
 func originsOf(values []Value) []*Origin {
 	origins := make([]*Origin, len(values))
@@ -181,6 +181,28 @@ func (v Value) At(path planmodel.Path) Value {
 		}
 		v = part
 	}
+	return v
+}
+
+// Part takes one step into a configured value. What is not configured is a null without an origin.
+func (v Value) Part(key planmodel.Key) Value {
+	if key.Kind == planmodel.NameKey && planmodel.IsSequence(v.Data) && v.Data.LengthInt() == 1 {
+		// The source does not tell a single block from a list of one.
+		v = v.elements()[0]
+	}
+	part, err := v.index(dataOf(key))
+	if err != nil {
+		return derive(planmodel.Null)
+	}
+	return part
+}
+
+// IsUnset is true for what the configuration leaves out, or sets to a plain null.
+func (v Value) IsUnset() bool { return v.Origin == nil && v.Data.IsNull() }
+
+// Encoded is the unknown result of encoding an unknown string.
+func (v Value) Encoded() Value {
+	v.encoded = true
 	return v
 }
 

@@ -2,6 +2,7 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -39,6 +40,13 @@ type Module struct {
 	Files []*File
 }
 
+// SortedResources returns the module's resource and data blocks in order of address.
+func (m *Module) SortedResources() []*Resource {
+	return slices.SortedFunc(maps.Values(m.Resources), func(a, b *Resource) int {
+		return cmp.Or(cmp.Compare(a.Name.Mode, b.Name.Mode), cmp.Compare(a.Name.Type, b.Name.Type), cmp.Compare(a.Name.Name, b.Name.Name))
+	})
+}
+
 // Declaration is where something is declared. Both fields are zero without source.
 type Declaration struct {
 	Range hcl.Range
@@ -68,6 +76,11 @@ type Resource struct {
 
 // Address is the block's address, which has no keys.
 func (r *Resource) Address() string { return planmodel.Within(r.Module.Path, r.Name.String()) }
+
+// Ignores is true when ignore_changes covers the whole of an attribute.
+func (r *Resource) Ignores(name string) bool {
+	return r.IgnoreAll || slices.ContainsFunc(r.IgnoreChanges, func(path planmodel.Path) bool { return len(path) == 1 && path[0].Name == name })
+}
 
 // References returns what the block refers to, apart from depends_on.
 func (r *Resource) References() []Reference {
@@ -232,6 +245,19 @@ func (b *Body) References() []Reference {
 	return refs
 }
 
+// Expressions returns the body's expressions, those of nested blocks too.
+func (b *Body) Expressions() (exprs []*Expr) {
+	for _, name := range b.Names() {
+		if expr := b.Attributes[name]; expr != nil {
+			exprs = append(exprs, expr)
+		}
+		for _, block := range b.Blocks[name] {
+			exprs = append(exprs, block.Body.Expressions()...)
+		}
+	}
+	return exprs
+}
+
 // Expr is an expression. From plan JSON it has only references, or a constant.
 type Expr struct {
 	Syntax hclsyntax.Expression
@@ -248,6 +274,9 @@ type File struct {
 	Content []byte
 	body    *hclsyntax.Body
 }
+
+// Syntax returns the file's parsed content.
+func (f *File) Syntax() *hclsyntax.Body { return f.body }
 
 // IsJSON is true for a file in JSON syntax.
 func (f *File) IsJSON() bool { return strings.HasSuffix(f.Name, ".json") }

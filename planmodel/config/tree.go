@@ -110,6 +110,12 @@ func (t *Tree) Resolve(name string) (string, error) {
 	return resolved, nil
 }
 
+// IsLink is true for a symbolic link, even one that leads nowhere.
+func (t *Tree) IsLink(name string) bool {
+	info, err := os.Lstat(t.Absolute(name))
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
 // ReadFile returns a regular file's content. Its errors name no path.
 func (t *Tree) ReadFile(name string) ([]byte, error) {
 	if content, ok := t.patched[t.Relative(name)]; ok {

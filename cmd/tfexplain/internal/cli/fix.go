@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"tfexplain/explain/fix"
+	"tfexplain/explain/render"
+)
+
+func newFixCommand(env Environment) *cobra.Command {
+	input := reader{env: env, anySource: true}
+	var write bool
+	command := &cobra.Command{
+		Use:   "fix [PLAN]",
+		Short: "Print the patch that stops the needless replacements",
+		Long: `Print a unified diff that stops the needless replacements. Each edit is checked first: the read is
+no longer deferred, the value equals the deployed one, and whatever waited for something still does.
+
+The diff goes to standard output. What it does, and why a finding has no patch, go to standard error.
+The exit status is 0 with or without a patch.`,
+		Example: `  terraform show -json plan | tfexplain fix
+  tfexplain fix plan | git apply
+  tfexplain fix plan --write`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	input.register(command)
+	command.Flags().Lookup("show-values").Hidden = true
+	command.Flags().BoolVar(&write, "write", false, "apply the patch, to all of its files or none")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		analysis, err := input.readOne(command.Context(), args)
+		if err != nil {
+			return err
+		}
+		patch := fix.Find(analysis, fix.ForPatch)
+		if write {
+			err = patch.Write()
+		} else {
+			err = env.printPatch(patch)
+		}
+		if err != nil {
+			return err
+		}
+		var written []string
+		for _, file := range patch.Files {
+			if write {
+				written = append(written, file.Name)
+			}
+		}
+		return render.FixText(env.Stderr, analysis.Report, patch.Summaries, written)
+	}
+	return command
+}
+
+func (env Environment) printPatch(patch *fix.Patch) error {
+	workDir, err := filepath.Abs(".")
+	if err == nil {
+		workDir, err = filepath.EvalSymlinks(workDir)
+	}
+	if err != nil {
+		return err
+	}
+	diff, base := patch.Diff(workDir)
+	if isTerminal(env.Stdout) {
+		diff = render.PlainLines(diff)
+	}
+	if from, _ := filepath.Rel(workDir, base); from != "." {
+		// In a subfolder, Git passes over the files outside it without a word.
+		defer env.tell(fmt.Sprintf("the patch's paths start from %s; apply it with `git -C %s apply`, or use --write", from, from))
+	}
+	_, err = io.WriteString(env.Stdout, diff)
+	return err
+}

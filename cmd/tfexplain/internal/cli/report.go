@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"tfexplain/explain"
+	"tfexplain/explain/render"
+)
+
+func newReportCommand(env Environment) *cobra.Command {
+	input := reader{env: env}
+	var fail failOn
+	var audit bool
+	command := &cobra.Command{
+		Use:   "tfexplain [PLAN...]",
+		Short: "Explain why a Terraform or OpenTofu plan replaces resources",
+		Long: `tfexplain traces each replacement in a plan to the change that started it, says whether it is
+needless, and gives the fix. It prints no value unless you ask.
+
+A PLAN is the output of ` + "`terraform show -json`" + `, or a saved plan. With none, it is read from standard
+input. Run in the root module's folder, or give --source, for the exact trace and a verdict.
+
+The exit status is 0 when done, 1 on an error, and 2 when --fail-on matched.`,
+		Example: `  terraform plan -out=plan
+  terraform show -json plan | tfexplain
+  tfexplain plan
+  tfexplain plan.json --plan-file plan --fail-on needless,likely_needless`,
+		Args: cobra.ArbitraryArgs,
+	}
+	input.register(command)
+	fail.register(command)
+	format := formatFlag(command, "text", "markdown", "json", "sarif")
+	command.Flags().BoolVar(&audit, "audit-reads", false, "add to the JSON report what the deferral rule says of each data source")
+	command.Flags().Lookup("audit-reads").Hidden = true
+	command.RunE = func(command *cobra.Command, args []string) error {
+		plans, err := input.read(command.Context(), args)
+		if err != nil {
+			return err
+		}
+		var audits []explain.ReadAudit
+		if audit && plans[0].err == nil {
+			if audits, err = plans[0].AuditReads(); err != nil {
+				return err
+			}
+		}
+		sections := sectionsOf(plans)
+		switch format.value {
+		case "markdown":
+			_, err = io.WriteString(env.Stdout, render.Markdown(sections, render.MarkdownOptions{}))
+		case "json":
+			env.tellWarnings(plans...)
+			err = render.JSON(env.Stdout, sections, audits)
+		case "sarif":
+			env.tellWarnings(plans...)
+			err = render.SARIF(env.Stdout, sections, env.Version)
+		default:
+			err = render.Text(env.Stdout, sections, env.usesColour())
+		}
+		if err != nil {
+			return err
+		}
+		return fail.status(env, sections)
+	}
+	return command
+}
+
+// tellWarnings is for output that no person reads.
+func (env Environment) tellWarnings(plans ...analysed) {
+	for _, plan := range plans {
+		if plan.err == nil {
+			for _, warning := range plan.Warnings {
+				env.tell("warning: " + warning)
+			}
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"errors"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"tfexplain/explain/fix"
+	"tfexplain/explain/render"
+)
+
+func newWhyCommand(env Environment) *cobra.Command {
+	input := reader{env: env}
+	command := &cobra.Command{
+		Use:   "why ADDRESS[.ATTRIBUTE] [PLAN]",
+		Short: "Show the whole chain for one resource, data source or output",
+		Long: `Show the whole chain for one resource, data source or output, replaced or not.
+An address without keys stands for all of its instances.`,
+		Example: `  terraform show -json plan | tfexplain why aws_instance.app.user_data
+  tfexplain why 'module.web["blue"].data.template_file.boot' plan.json
+  tfexplain why output.script plan.json`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) < 1 || len(args) > 2 {
+				return errors.New("why takes an address, and at most one plan: `tfexplain why aws_instance.app plan.json`")
+			}
+			return nil
+		},
+	}
+	input.register(command)
+	format := formatFlag(command, "text", "markdown", "json")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		analysis, err := input.readOne(command.Context(), args[1:])
+		if err != nil {
+			return err
+		}
+		answers, err := analysis.Why(args[0])
+		if err != nil {
+			return err
+		}
+		fix.Find(analysis, fix.ForReport)
+		switch format.value {
+		case "markdown":
+			_, err = io.WriteString(env.Stdout, render.WhyMarkdown(analysis.Report, answers))
+			return err
+		case "json":
+			env.tellWarnings(analysed{Analysis: analysis})
+			return render.WhyJSON(env.Stdout, analysis.Report, answers)
+		}
+		return render.WhyText(env.Stdout, analysis.Report, answers, env.usesColour())
+	}
+	return command
+}

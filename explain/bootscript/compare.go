@@ -1,0 +1,158 @@
+package bootscript
+
+import (
+	"encoding/base64"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Cosmetic is a way in which two scripts can differ and still say the same.
+type Cosmetic string
+
+// The cosmetic differences.
+const (
+	LineEndings Cosmetic = "line_endings"
+	Whitespace  Cosmetic = "whitespace"
+	Encoding    Cosmetic = "encoding"
+)
+
+// Difference is how two unequal values differ.
+type Difference struct {
+	// Cosmetic is empty when the content differs.
+	Cosmetic []Cosmetic
+	// OnlyGzip is true when the same content was compressed to other bytes.
+	OnlyGzip bool
+	// Shape says where the content differs, and holds none of it.
+	Shape string
+}
+
+var (
+	trailingSpace = regexp.MustCompile(`[ \t]+(\r?\n|\r?$)`)
+	blankLines    = regexp.MustCompile(`(\r?\n)(?:\r?\n)+`)
+)
+
+// ToLF gives text Unix line endings.
+func ToLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+
+// ToCRLF gives text Windows line endings.
+func ToCRLF(text string) string { return strings.ReplaceAll(ToLF(text), "\n", "\r\n") }
+
+func trimLines(text string) string { return trailingSpace.ReplaceAllString(text, "$1") }
+
+// Squeeze removes trailing spaces and blank lines, and keeps indentation.
+func Squeeze(text string) string {
+	return strings.Trim(blankLines.ReplaceAllString(trimLines(text), "$1"), "\r\n")
+}
+
+// Compare tells how two values differ once they are decoded.
+func Compare(deployed, planned string) (Difference, error) {
+	before, err := byContent(deployed)
+	if err != nil {
+		return Difference{}, err
+	}
+	after, err := byContent(planned)
+	if err != nil {
+		return Difference{}, err
+	}
+	if before.Text == after.Text {
+		return Difference{Cosmetic: []Cosmetic{Encoding}, OnlyGzip: before.Layers == after.Layers && strings.Contains(before.Layers+before.Text, "gzip")}, nil
+	}
+	if Squeeze(ToLF(before.Text)) != Squeeze(ToLF(after.Text)) {
+		return Difference{Shape: shape(before.Text, after.Text)}, nil
+	}
+	var kinds []Cosmetic
+	sameAsLF := ToLF(before.Text) == ToLF(after.Text)
+	if sameAsLF || Squeeze(before.Text) != Squeeze(after.Text) {
+		kinds = append(kinds, LineEndings)
+	}
+	if !sameAsLF {
+		kinds = append(kinds, Whitespace)
+	}
+	if before.Layers != after.Layers {
+		kinds = append(kinds, Encoding)
+	}
+	return Difference{Cosmetic: kinds}, nil
+}
+
+func linesOf(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(ToLF(text), "\n"), "\n")
+}
+
+func shape(before, after string) string {
+	old, planned := linesOf(before), linesOf(after)
+	head, tail, shorter := 0, 0, min(len(old), len(planned))
+	for head < shorter && old[head] == planned[head] {
+		head++
+	}
+	for tail < shorter-head && old[len(old)-1-tail] == planned[len(planned)-1-tail] {
+		tail++
+	}
+	removed, added := len(old)-head-tail, len(planned)-head-tail
+	lines := func(count int) string {
+		if count == 1 {
+			return "1 line is"
+		}
+		return fmt.Sprintf("%d lines are", count)
+	}
+	switch {
+	case len(old) <= 1 && len(planned) <= 1:
+		return ""
+	case removed == 0:
+		return fmt.Sprintf("%s added at line %d", lines(added), head+1)
+	case added == 0:
+		return fmt.Sprintf("%s removed at line %d", lines(removed), head+1)
+	case added == 1:
+		return fmt.Sprintf("line %d of %d differs", head+1, len(planned))
+	}
+	return fmt.Sprintf("the differences are in lines %d to %d of %d", head+1, head+added, len(planned))
+}
+
+// Respellings are the rewrites by which a checkout or an editor turns a text into one that says the same.
+var Respellings = func() (all []func(string) string) {
+	same := func(text string) string { return text }
+	spacing := []func(string) string{
+		same, trimLines, Squeeze,
+		func(text string) string { return text + "\n" },
+		func(text string) string { return strings.TrimSuffix(text, "\n") },
+		func(text string) string { return strings.TrimRight(text, "\n") + "\n" },
+		func(text string) string { return strings.TrimRight(trimLines(text), "\n") + "\n" },
+		func(text string) string { return Squeeze(text) + "\n" },
+	}
+	for _, space := range spacing {
+		for _, ending := range []func(string) string{same, ToCRLF} {
+			for _, mark := range []string{"", "\ufeff"} {
+				all = append(all, func(text string) string { return mark + ending(space(ToLF(strings.TrimPrefix(text, "\ufeff")))) })
+			}
+		}
+	}
+	return all
+}()
+
+// Unhash looks for the script behind a digest among the respellings of another.
+func Unhash(stored string, hash Hash, script string) (string, bool) {
+	decoded, err := Decode(script)
+	if err != nil {
+		return "", false
+	}
+	candidates := []string{script, decoded.Text}
+	for _, respell := range Respellings {
+		candidates = append(candidates, respell(decoded.Text))
+	}
+	for _, text := range slices.Compact(candidates) {
+		forms := []string{text, base64.StdEncoding.EncodeToString([]byte(text))}
+		if strings.HasPrefix(decoded.Layers, "base64 ") {
+			slices.Reverse(forms)
+		}
+		for _, form := range forms {
+			if hash(form) == stored {
+				return form, true
+			}
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,49 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
+)
+
+// Trigger is an entry of replace_triggered_by that fires in this plan.
+type Trigger struct {
+	Instance *planmodel.Instance
+	// Path is empty when any change of the instance counts.
+	Path  planmodel.Path
+	Range hcl.Range
+}
+
+// Triggers returns what makes replace_triggered_by replace an instance. It is empty without source.
+func (e *Evaluator) Triggers(instance *planmodel.Instance) (fired []Trigger) {
+	resource := e.Resource(instance)
+	if resource == nil {
+		return nil
+	}
+	for _, expr := range resource.Triggers {
+		base, keys, err := e.unchain(expr.Syntax, e.frameOf(instance))
+		named, isNamed := base.(*hclsyntax.ScopeTraversalExpr)
+		if err != nil || !isNamed {
+			continue
+		}
+		ref, _ := config.ReferenceOf(named.Traversal)
+		path := ref.Rest
+		for _, key := range keys {
+			step, _ := config.KeyOf(key.Data)
+			path = append(path, step)
+		}
+		targets := instance.Module.Instances(ref.Resource)
+		if len(targets) > 0 && targets[0].Key.Kind != planmodel.NoKey && len(path) > 0 {
+			targets, path = []*planmodel.Instance{instance.Module.Instance(ref.Resource, path[0])}, path[1:]
+		}
+		for _, target := range targets {
+			changes := target != nil && (target.Updated() || target.Replaced())
+			if changes && (len(path) == 0 || !planmodel.Equal(target.Deployed().At(path), target.Planned().At(path))) {
+				fired = append(fired, Trigger{target, path, expr.Range})
+			}
+		}
+	}
+	return fired
+}

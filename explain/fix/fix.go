@@ -1,0 +1,209 @@
+// Package fix turns findings into edits of the source, and offers only those that it has checked.
+package fix
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"tfexplain/explain"
+	"tfexplain/explain/predict"
+	"tfexplain/planmodel/config"
+)
+
+// Effort bounds how many combinations of edits are checked. Sound edits are all checked in one go,
+// so it matters only where many fail.
+type Effort int
+
+// The efforts. docs/limits.md lists them.
+const (
+	ForReport Effort = 32
+	ForPatch  Effort = 4096
+)
+
+var (
+	errNoSource  = errors.New("the planned source is not at hand. Run tfexplain in the root module's folder, or give --source DIR")
+	errOutOfTime = errors.New("too many other edits failed their check first. Run `tfexplain fix`, which tries more")
+)
+
+// Patch is a checked change to the source.
+type Patch struct {
+	// Summaries say what it does, each as a verb phrase.
+	Summaries []string
+	Files     []File
+
+	tree *config.Tree
+}
+
+// File is one file of a patch. Before is nil for a new one.
+type File struct {
+	// Name is relative to the root module's folder.
+	Name          string
+	Before, After []byte
+}
+
+type fixer struct {
+	*explain.Analysis
+	source   *source
+	remedies map[*config.Resource]remedy
+	effort   Effort
+
+	accepted *proposal
+	files    map[string][]byte
+	replan   *predict.Predictor
+}
+
+// goal is the findings of one block, with the proposals still to try for them.
+type goal struct {
+	findings     []*explain.Finding
+	alternatives []*proposal
+	// obstacle is why a remedy could not be proposed, and failure why the first proposal did not hold.
+	obstacle, failure error
+}
+
+// candidate is one proposal, and the goals that have made it.
+type candidate struct {
+	*proposal
+	goals []*goal
+}
+
+func mayBeAvoidable(finding *explain.Finding) bool {
+	return finding.Verdict.IsAvoidable() || finding.Verdict == predict.Unknown && len(finding.Reads) > 0
+}
+
+// Find looks for the patch that removes the most findings, and notes on each finding whether it does.
+func Find(analysis *explain.Analysis, effort Effort) *Patch {
+	if !slices.ContainsFunc(analysis.Findings, mayBeAvoidable) {
+		return &Patch{}
+	}
+	f := &fixer{Analysis: analysis, source: newSource(analysis.Config), remedies: map[*config.Resource]remedy{}, effort: effort, accepted: &proposal{}}
+	goals := f.goals()
+	for candidates := f.nextCandidates(goals); len(candidates) > 0; candidates = f.nextCandidates(goals) {
+		f.try(candidates)
+	}
+	for _, goal := range goals {
+		for _, finding := range goal.findings {
+			if finding.Patch.Available = isRemoved(finding, f.replan); !finding.Patch.Available {
+				finding.Patch.Declined = f.whyNot(goal, finding)
+			}
+		}
+	}
+	patch := &Patch{Summaries: distinct(f.accepted.summaries), tree: f.Config.Tree}
+	for _, name := range slices.Sorted(maps.Keys(f.files)) {
+		patch.Files = append(patch.Files, File{name, f.source.files[name], f.files[name]})
+	}
+	return patch
+}
+
+func (f *fixer) goals() (goals []*goal) {
+	byBlock := map[*config.Resource]*goal{}
+	for _, finding := range f.Findings {
+		if resource := f.Config.ResourceOf(finding.Instance); resource != nil && mayBeAvoidable(finding) {
+			if byBlock[resource] == nil {
+				byBlock[resource] = &goal{obstacle: errNoSource}
+				goals = append(goals, byBlock[resource])
+			}
+			byBlock[resource].findings = append(byBlock[resource].findings, finding)
+		}
+	}
+	if f.Config.Tree != nil {
+		for _, goal := range goals {
+			goal.alternatives, goal.obstacle = f.alternatives(goal.findings)
+		}
+	}
+	return goals
+}
+
+func isRemoved(finding *explain.Finding, replan *predict.Predictor) bool {
+	return replan != nil && finding.JudgeBy(replan).Verdict.IsNeedless()
+}
+
+// gains is true when a replan removes one of the goal's findings that the accepted edits do not.
+func (f *fixer) gains(goal *goal, replan *predict.Predictor) bool {
+	return slices.ContainsFunc(goal.findings, func(finding *explain.Finding) bool {
+		return isRemoved(finding, replan) && !isRemoved(finding, f.replan)
+	})
+}
+
+func (f *fixer) nextCandidates(goals []*goal) (candidates []*candidate) {
+	byKey := map[string]*candidate{}
+	for _, goal := range goals {
+		if len(goal.alternatives) == 0 || !slices.ContainsFunc(goal.findings, func(finding *explain.Finding) bool { return !isRemoved(finding, f.replan) }) {
+			continue
+		}
+		key := goal.alternatives[0].key()
+		if byKey[key] == nil {
+			byKey[key] = &candidate{proposal: goal.alternatives[0]}
+			candidates = append(candidates, byKey[key])
+		}
+		byKey[key].goals, goal.alternatives = append(byKey[key].goals, goal), goal.alternatives[1:]
+	}
+	return candidates
+}
+
+// try accepts the candidates that are safe and of use. It checks them together, and halves them on a failure.
+func (f *fixer) try(candidates []*candidate) {
+	fail := func(c *candidate, err error) {
+		for _, goal := range c.goals {
+			goal.failure = cmp.Or(goal.failure, err)
+		}
+	}
+	if f.effort--; f.effort < 0 {
+		for _, c := range candidates {
+			fail(c, errOutOfTime)
+		}
+		return
+	}
+	combined := &proposal{}
+	combined.add(f.accepted)
+	for _, c := range candidates {
+		combined.add(c.proposal)
+	}
+	var replan *predict.Predictor
+	files, err := f.source.apply(combined)
+	if err == nil {
+		replan, err = f.check(files)
+	}
+	if err == nil {
+		err = f.checkStillRemoved(replan)
+	}
+	switch {
+	case err != nil && len(candidates) == 1:
+		fail(candidates[0], err)
+		return
+	case err != nil:
+		f.try(candidates[:len(candidates)/2])
+		f.try(candidates[len(candidates)/2:])
+		return
+	}
+	var useful []*candidate
+	for _, c := range candidates {
+		if slices.ContainsFunc(c.goals, func(goal *goal) bool { return f.gains(goal, replan) }) {
+			useful = append(useful, c)
+		} else if goal := c.goals[0]; !isRemoved(goal.findings[0], replan) {
+			fail(c, errors.New("even with the patch, "+goal.findings[0].JudgeBy(replan).Evidence))
+		}
+	}
+	if len(useful) == len(candidates) {
+		f.accepted, f.files, f.replan = combined, files, replan
+	} else if len(useful) > 0 {
+		f.try(useful)
+	}
+}
+
+func (f *fixer) checkStillRemoved(replan *predict.Predictor) error {
+	for _, finding := range f.Findings {
+		if mayBeAvoidable(finding) && isRemoved(finding, f.replan) && !isRemoved(finding, replan) {
+			return errors.New("it would undo the patch for " + finding.Instance.Address())
+		}
+	}
+	return nil
+}
+
+func (f *fixer) whyNot(goal *goal, finding *explain.Finding) string {
+	if err := cmp.Or(goal.obstacle, goal.failure); err != nil {
+		return err.Error()
+	}
+	return "even with the patch, " + finding.JudgeBy(f.replan).Evidence
+}

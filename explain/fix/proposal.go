@@ -1,0 +1,85 @@
+package fix
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// proposal is a set of edits to the source as it was planned. Proposals combine, and one that is made twice counts once.
+type proposal struct {
+	// summaries are verb phrases.
+	summaries []string
+	edits     []edit
+	locals    []newLocal
+	waits     []newWait
+	// attributes are lines for .gitattributes files.
+	attributes []gitAttribute
+}
+
+// edit replaces bytes of a file. Its text has LF line endings unless it is verbatim.
+type edit struct {
+	file       string
+	start, end int
+	text       string
+	verbatim   bool
+}
+
+// newLocal declares a local in front of a block.
+type newLocal struct {
+	file       string
+	offset     int
+	name, expr string
+}
+
+// newWait adds entries to a block's depends_on.
+type newWait struct {
+	block   *hclsyntax.Block
+	entries []string
+	// original is the attribute that the entries come from, with its comments, if it moves whole.
+	original string
+	comments []string
+}
+
+type gitAttribute struct{ file, line string }
+
+func (p *proposal) replace(where hcl.Range, text string) {
+	p.edits = append(p.edits, edit{file: where.Filename, start: where.Start.Byte, end: where.End.Byte, text: text})
+}
+
+func (p *proposal) say(summary string) { p.summaries = append(p.summaries, summary) }
+
+func (p *proposal) add(other *proposal) {
+	p.summaries, p.edits = append(p.summaries, other.summaries...), append(p.edits, other.edits...)
+	p.locals, p.waits = append(p.locals, other.locals...), append(p.waits, other.waits...)
+	p.attributes = append(p.attributes, other.attributes...)
+}
+
+func (p *proposal) isEmpty() bool { return len(p.edits)+len(p.locals)+len(p.waits) == 0 }
+
+// key is the same for proposals that do the same, as those for the callers of one module do.
+func (p *proposal) key() string {
+	var parts []string
+	for _, e := range p.edits {
+		parts = append(parts, fmt.Sprint(e))
+	}
+	for _, wait := range p.waits {
+		parts = append(parts, fmt.Sprint(wait.block.TypeRange, wait.entries))
+	}
+	slices.Sort(parts)
+	return strings.Join(slices.Compact(parts), "\n")
+}
+
+// distinct keeps the first of each item, in order.
+func distinct[T comparable](items []T) (kept []T) {
+	seen := map[T]bool{}
+	for _, item := range items {
+		if !seen[item] {
+			seen[item], kept = true, append(kept, item)
+		}
+	}
+	return kept
+}

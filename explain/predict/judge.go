@@ -1,0 +1,221 @@
+package predict
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfexplain/explain/eval"
+	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
+)
+
+type judged struct {
+	instance *planmodel.Instance
+	path     string
+}
+
+func (p *Predictor) remember(key judged, judge func() Judgement) Judgement {
+	judgement, ok := p.judgements[key]
+	if !ok {
+		p.judgements[key] = undecided("the configuration refers to itself in a cycle")
+		judgement = judge()
+		p.judgements[key] = judgement
+	}
+	return judgement
+}
+
+// Judge compares the deployed value at a path with the one that it will have.
+func (p *Predictor) Judge(instance *planmodel.Instance, path planmodel.Path) Judgement {
+	return p.remember(judged{instance, path.String()}, func() Judgement {
+		return p.judge(instance, path, instance.Deployed().At(path), instance.Planned().At(path))
+	})
+}
+
+func (p *Predictor) judge(instance *planmodel.Instance, path planmodel.Path, before, after cty.Value) Judgement {
+	all := unchanged
+	below := func(key planmodel.Key) {
+		step := planmodel.Path{key}
+		all = all.and(p.judge(instance, slices.Concat(path, step), planmodel.At(before, step), planmodel.At(after, step)))
+	}
+	switch {
+	case !after.IsKnown():
+		return p.predicted(instance, path, before)
+	case after.IsWhollyKnown():
+		for _, changed := range planmodel.KnownChanges(path, before, after) {
+			all = all.and(p.visible(instance, changed))
+		}
+	case planmodel.IsMapping(after):
+		for _, name := range planmodel.MemberNames(before, after) {
+			below(config.Named(name))
+		}
+	case after.LengthInt() == 1 && len(planmodel.Elements(before)) == 1:
+		below(planmodel.Key{Kind: planmodel.IndexKey})
+	case len(planmodel.KnownChanges(path, before, after)) > 0:
+		return differs(path, "the part of it that is known differs")
+	default:
+		return p.sequence(instance, path, before, after)
+	}
+	return all
+}
+
+// sequence judges a list or set of which some elements are unknown.
+func (p *Predictor) sequence(instance *planmodel.Instance, path planmodel.Path, before, after cty.Value) Judgement {
+	configured := p.Future.ArgumentAt(instance, path)
+	deployed := planmodel.Elements(before)
+	if !pairsUp(after, configured.Data) || len(deployed) != after.LengthInt() {
+		return p.predicted(instance, path, before)
+	}
+	all := unchanged
+	for index, element := range planmodel.Elements(after) {
+		all = all.and(p.judge(instance, append(slices.Clip(path), planmodel.Key{Kind: planmodel.IndexKey, Index: index}), deployed[index], element))
+	}
+	if all.Verdict.IsNeedless() {
+		return all
+	}
+	// Side by side they differ, which in a set may be a matter of order.
+	return p.predicted(instance, path, before)
+}
+
+// visible judges a value that the plan shows on both sides.
+func (p *Predictor) visible(instance *planmodel.Instance, path planmodel.Path) Judgement {
+	before, after := instance.Deployed().At(path), instance.Planned().At(path)
+	if p.replan != nil && p.IsConfigured(instance, path[0].Name) {
+		// A patch may have changed it.
+		if judgement := p.predicted(instance, path, before); judgement.Evidence != "" {
+			return judgement
+		}
+	}
+	if before.Type() == cty.String && after.Type() == cty.String {
+		return p.visibleText(instance, path, planmodel.TextOf(before), planmodel.TextOf(after))
+	}
+	return Judgement{Verdict: Real, Evidence: label(path) + " is known, and differs from what is deployed"}
+}
+
+// predicted judges a value by evaluating its expression again.
+func (p *Predictor) predicted(instance *planmodel.Instance, path planmodel.Path, before cty.Value) Judgement {
+	coming := p.Future.ArgumentAt(instance, path)
+	remarks := coming.Remarks()
+	resource := p.Future.Resource(instance)
+	switch {
+	case resource != nil && !resource.Module.HasSource && coming.IsUnset():
+		return undecided("the plan's JSON does not show how " + label(path) + " is set. " + eval.GiveSource)
+	case coming.IsUnset():
+		return unchanged
+	case !coming.Data.IsWhollyKnown():
+		if lacksFragment(instance, path, before, coming) {
+			return differs(path, "it holds text that the deployed value does not")
+		}
+		return undecided(cmp.Or(remarks.Doubt, "only the apply gives "+label(path)+" its value"))
+	case p.replan == nil && !instance.Planned().At(path).IsKnown() && p.Planned.ArgumentAt(instance, path).Data.IsWhollyKnown():
+		if coming.Data.IsNull() {
+			return unchanged
+		}
+		return undecided("the source gives " + label(path) + " a known value and the plan does not, so a file has changed since. Plan again")
+	}
+	text, isText := planmodel.Text(coming.Data)
+	if isText && coming.Data.Type() == cty.String && (before.Type() == cty.String || before.IsNull()) {
+		return p.predictedText(instance, path, planmodel.TextOf(before), text, remarks)
+	}
+	return compareValues(instance, path, before, coming)
+}
+
+func compareValues(instance *planmodel.Instance, path planmodel.Path, before cty.Value, coming eval.Value) Judgement {
+	remarks := coming.Remarks()
+	isDynamic := instance.Resource.Type == "terraform_data"
+	switch {
+	case isDynamic && identical(before, coming.Data), !isDynamic && planmodel.Equal(before, coming.Data):
+		return same(label(path), remarks)
+	case remarks.Inexact != "":
+		return undecided(remarks.Inexact)
+	case remarks.OwnGzip:
+		return undecided(gzipDoubt(path))
+	case planmodel.Equal(before, coming.Data) || coming.Data.IsNull():
+	case isDynamic && !sameElements(before, coming.Data), surelyDiffers(before, coming.Data, storesVerbatim(instance.Resource.Type)):
+		return differs(path, "")
+	}
+	return undecided(storedFormDoubt(path))
+}
+
+func storedFormDoubt(path planmodel.Path) string {
+	return fmt.Sprintf("%s will not be exactly what is deployed, but the provider may store it in another form. Only the apply decides it", label(path))
+}
+
+func gzipDoubt(path planmodel.Path) string {
+	return fmt.Sprintf("%s holds gzip, whose bytes vary with the program that made it, and the plan does not show the deployed content", label(path))
+}
+
+// identical tells 1 from "1" and null from "", as an attribute of any type does.
+func identical(a, b cty.Value) bool {
+	switch {
+	case planmodel.IsMapping(a) && planmodel.IsMapping(b):
+		return a.LengthInt() == b.LengthInt() && !slices.ContainsFunc(planmodel.MemberNames(a, b), func(name string) bool {
+			return !identical(planmodel.Member(a, name), planmodel.Member(b, name))
+		})
+	case planmodel.IsSequence(a) && planmodel.IsSequence(b):
+		return slices.EqualFunc(planmodel.Elements(a), planmodel.Elements(b), identical)
+	}
+	return a.IsNull() && b.IsNull() || a.Type() == b.Type() && planmodel.Equal(a, b)
+}
+
+// sameElements is true for sequences that would be equal as sets.
+func sameElements(a, b cty.Value) bool {
+	members := func(sequence cty.Value) (prints []string) {
+		for _, element := range planmodel.Elements(sequence) {
+			prints = append(prints, planmodel.Fingerprint(element))
+		}
+		slices.Sort(prints)
+		return slices.Compact(prints)
+	}
+	return planmodel.IsSequence(a) && planmodel.IsSequence(b) && slices.Equal(members(a), members(b))
+}
+
+// surelyDiffers is false for what a provider could even out: order, defaults, case and formatting.
+func surelyDiffers(deployed, coming cty.Value, verbatim bool) bool {
+	switch {
+	case coming.IsNull():
+		return false
+	case planmodel.IsMapping(coming):
+		return verbatim || slices.ContainsFunc(planmodel.MemberNames(coming), func(name string) bool {
+			member := planmodel.Member(deployed, name)
+			return !member.IsNull() && surelyDiffers(member, planmodel.Member(coming, name), verbatim)
+		})
+	case planmodel.IsSequence(coming):
+		candidates := planmodel.Elements(deployed)
+		return planmodel.IsSequence(deployed) && slices.ContainsFunc(planmodel.Elements(coming), func(element cty.Value) bool {
+			return !slices.ContainsFunc(candidates, func(candidate cty.Value) bool {
+				return planmodel.Equal(candidate, element) || !surelyDiffers(candidate, element, verbatim)
+			})
+		})
+	}
+	old, planned := planmodel.TextOf(deployed), planmodel.TextOf(coming)
+	return old != planned && (verbatim || distinctWords(old, planned))
+}
+
+func same(subject string, remarks eval.Remarks) Judgement {
+	judgement := Judgement{
+		Verdict: Needless, Evidence: subject + " will come out as it is now",
+		Remarks: eval.Remarks{Assumption: remarks.Assumption, Inherited: remarks.Inherited, Proof: remarks.Proof},
+	}
+	switch {
+	case remarks.Inherited != "":
+		judgement.Evidence = fmt.Sprintf("%s changes only with the needless change of %s, and would stay as it is without that", subject, remarks.Inherited)
+	case remarks.Proof != "":
+		judgement.Evidence = fmt.Sprintf("%s, and %s", remarks.Proof, judgement.Evidence)
+	}
+	if remarks.Assumption != "" {
+		judgement.Verdict = LikelyNeedless
+		judgement.Evidence += fmt.Sprintf(", provided that %s answers as before", remarks.Assumption)
+	}
+	return judgement
+}
+
+func differs(path planmodel.Path, how string) Judgement {
+	judgement := Judgement{Verdict: Real, Evidence: label(path) + " will differ from what is deployed"}
+	if how != "" {
+		judgement.Evidence += ": " + how
+	}
+	return judgement
+}

@@ -1,0 +1,94 @@
+package predict
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfexplain/explain/bootscript"
+	"tfexplain/explain/eval"
+	"tfexplain/planmodel"
+)
+
+// rerendered is a world that renders templates and cloud-init documents from their configuration.
+type rerendered struct {
+	evaluator *eval.Evaluator
+	// recorded returns an instance's values, and whether they outrank a fresh rendering.
+	recorded func(*planmodel.Instance) (*planmodel.Values, bool)
+	exists   func(*planmodel.Instance) bool
+}
+
+func (w *rerendered) Exists(instance *planmodel.Instance) bool { return w.exists(instance) }
+
+func (w *rerendered) Attribute(instance *planmodel.Instance, name string) eval.Value {
+	values, isFinal := w.recorded(instance)
+	render := pureSources[instance.Resource.Type].render
+	if !isFinal && render != nil && instance.Resource.IsData() && name == "rendered" && w.evaluator.Resource(instance) != nil {
+		return render(w.evaluator, instance, func(name string) eval.Value { return w.evaluator.Argument(instance, name) })
+	}
+	if values == nil || values.Unknown(name) {
+		return doubt("the plan holds no earlier value of " + instance.Address())
+	}
+	return eval.Known(values.Get(name), eval.Remarks{})
+}
+
+func (p *Predictor) evaluatorIn(world *rerendered, options eval.Options) *eval.Evaluator {
+	world.evaluator = eval.New(p.plan, p.Planned.Config, world, options)
+	return world.evaluator
+}
+
+// Earlier returns what an instance held at the last apply, or nil. Without
+// the saved plan, a lookup is taken to have answered as it does now.
+func Earlier(plan *planmodel.Plan, instance *planmodel.Instance) *planmodel.Values {
+	switch {
+	case instance.Resource.IsData() && (instance.PreviousRead() != nil || plan.Saved != nil && plan.Version.AtLeast(0, 15, 3)):
+		return instance.PreviousRead()
+	case instance.Drift != nil && instance.Drift.Before != nil:
+		return instance.Drift.Before
+	case instance.Resource.IsManaged() && instance.Change != nil:
+		return instance.Deployed()
+	}
+	return instance.Planned()
+}
+
+// Past evaluates today's configuration on the values of the last apply. Where
+// that gives what is deployed, the configuration has not been edited.
+func (p *Predictor) Past() *eval.Evaluator {
+	if p.past == nil {
+		p.past = p.evaluatorIn(&rerendered{
+			recorded: func(instance *planmodel.Instance) (*planmodel.Values, bool) {
+				return Earlier(p.plan, instance), instance.PreviousRead() != nil
+			},
+			exists: func(instance *planmodel.Instance) bool { return !instance.Created() || instance.Drift != nil },
+		}, eval.Options{AtApply: true})
+	}
+	return p.past
+}
+
+// WasDeployed is true when a configured value is what an instance holds at a path, in the form that its provider stores.
+func WasDeployed(instance *planmodel.Instance, path planmodel.Path, deployed *planmodel.Values, value cty.Value) bool {
+	stored := deployed.At(path)
+	if hash := storedHash(instance, path, planmodel.TextOf(stored)); hash != nil {
+		return hash(planmodel.TextOf(value)) == planmodel.TextOf(stored)
+	}
+	if stored.Type() == cty.String && value.Type() == cty.String && !planmodel.Equal(stored, value) {
+		difference, _ := bootscript.Compare(planmodel.TextOf(stored), planmodel.TextOf(value))
+		return difference.OnlyGzip || sameDocument(path, planmodel.TextOf(stored), planmodel.TextOf(value))
+	}
+	isBlocks := slices.ContainsFunc(planmodel.Elements(value), planmodel.IsMapping)
+	return planmodel.Equal(stored, value) || sameElements(stored, value) ||
+		isBlocks && len(planmodel.Elements(stored)) == value.LengthInt() && planmodel.Agrees(value, stored)
+}
+
+// withRespelledFiles returns evaluators that read every file with other line endings.
+func (p *Predictor) withRespelledFiles() []*eval.Evaluator {
+	if p.respelled == nil {
+		for _, respell := range []func(string) string{bootscript.ToLF, bootscript.ToCRLF} {
+			p.respelled = append(p.respelled, p.evaluatorIn(&rerendered{
+				recorded: func(instance *planmodel.Instance) (*planmodel.Values, bool) { return instance.Planned(), false },
+				exists:   p.Exists,
+			}, eval.Options{AtApply: true, Rewrite: func(content []byte) []byte { return []byte(respell(string(content))) }}))
+		}
+	}
+	return p.respelled
+}

@@ -1,0 +1,101 @@
+package predict
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"encoding/base64"
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfexplain/explain/eval"
+	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
+)
+
+const (
+	defaultBoundary    = "MIMEBOUNDARY"
+	defaultContentType = "text/plain"
+)
+
+func constant(text string) eval.Value { return eval.Known(cty.StringVal(text), eval.Remarks{}) }
+
+// heldUp is a result that cannot be worked out for want of its ingredients.
+func heldUp(ingredients ...eval.Value) eval.Value {
+	return eval.Known(cty.DynamicVal, eval.Remarks{}, ingredients...)
+}
+
+// renderTemplateFile passes each variable as a string, as the provider does.
+func renderTemplateFile(e *eval.Evaluator, read *planmodel.Instance, argument func(string) eval.Value) eval.Value {
+	given := argument("vars")
+	if !given.Data.IsKnown() {
+		return heldUp(given)
+	}
+	variables := map[string]eval.Value{}
+	for _, name := range planmodel.MemberNames(given.Data) {
+		variable := given.Part(config.Named(name))
+		if text, ok := planmodel.Text(variable.Data); ok {
+			variables[name] = eval.Known(cty.StringVal(text), eval.Remarks{}, variable)
+		} else if !variable.Data.IsKnown() {
+			variables[name] = variable
+		}
+	}
+	return e.Render(read, argument("template"), eval.Object(variables))
+}
+
+// renderCloudInit writes the multi-part document of the cloudinit and template providers.
+func renderCloudInit(e *eval.Evaluator, read *planmodel.Instance, argument func(string) eval.Value) eval.Value {
+	parts := argument("part")
+	settings := eval.Tuple([]eval.Value{argument("gzip"), argument("base64_encode"), argument("boundary")})
+	if !planmodel.IsSequence(parts.Data) || !settings.Data.IsWhollyKnown() {
+		return heldUp(parts, settings)
+	}
+	boundary := cmp.Or(planmodel.TextOf(argument("boundary").Data), defaultBoundary)
+	pieces := []eval.Value{eval.Known(cty.StringVal(
+		fmt.Sprintf("Content-Type: multipart/mixed; boundary=\"%s\"\nMIME-Version: 1.0\r\n", boundary)), eval.Remarks{}, settings)}
+	for index := range parts.Data.LengthInt() {
+		part := parts.Part(planmodel.Key{Kind: planmodel.IndexKey, Index: index})
+		member := func(name string) eval.Value { return part.Part(config.Named(name)) }
+		described := eval.Tuple([]eval.Value{member("filename"), member("content_type"), member("merge_type")})
+		if !described.Data.IsWhollyKnown() {
+			return heldUp(described)
+		}
+		header := "\r\n--" + boundary + "\r\n" + partHeader(planmodel.Elements(described.Data))
+		pieces = append(pieces, eval.Known(cty.StringVal(header), eval.Remarks{}, described), member("content"))
+	}
+	document := e.Join(read, append(pieces, constant("\r\n--"+boundary+"--\r\n")))
+	isOn := func(name string) bool { return planmodel.TextOf(argument(name).Data) != "false" }
+	switch {
+	case !isOn("base64_encode"):
+		return document
+	case !document.Data.IsKnown():
+		return document.Encoded()
+	}
+	content := []byte(document.Data.AsString())
+	if isOn("gzip") {
+		content = compress(content)
+	}
+	return eval.Known(cty.StringVal(base64.StdEncoding.EncodeToString(content)), eval.Remarks{OwnGzip: isOn("gzip")}, document)
+}
+
+func partHeader(described []cty.Value) (header string) {
+	filename, contentType, mergeType := planmodel.TextOf(described[0]), planmodel.TextOf(described[1]), planmodel.TextOf(described[2])
+	if filename != "" {
+		header = "Content-Disposition: attachment; filename=\"" + filename + "\"\r\n"
+	}
+	header += "Content-Transfer-Encoding: 7bit\r\nContent-Type: " + cmp.Or(contentType, defaultContentType) + "\r\nMime-Version: 1.0\r\n"
+	if mergeType != "" {
+		header += "X-Merge-Type: " + mergeType + "\r\n"
+	}
+	return header + "\r\n"
+}
+
+func compress(content []byte) []byte {
+	var compressed bytes.Buffer
+	writer := gzip.NewWriter(&compressed)
+	// Writing to memory cannot fail.
+	_, _ = writer.Write(content)
+	_ = writer.Close()
+	return compressed.Bytes()
+}

@@ -1,0 +1,203 @@
+package predict
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfexplain/explain/bootscript"
+	"tfexplain/explain/eval"
+	"tfexplain/planmodel"
+)
+
+// storedHash returns the digest function behind a deployed value, or nil if it is stored as given.
+func storedHash(instance *planmodel.Instance, path planmodel.Path, deployed string) bootscript.Hash {
+	if script, ok := bootscript.At(instance.Resource.Type, path); ok && bootscript.IsDigest(deployed) {
+		return script.Hash
+	}
+	return nil
+}
+
+func isScript(instance *planmodel.Instance, path planmodel.Path) bool {
+	_, ok := bootscript.At(instance.Resource.Type, path)
+	return ok
+}
+
+// isVerbatim is true when a difference from the deployed text is a difference to the provider too.
+func isVerbatim(instance *planmodel.Instance, path planmodel.Path) bool {
+	return storesVerbatim(instance.Resource.Type) || bootscript.Listed(instance.Resource.Type) && isScript(instance, path)
+}
+
+// visibleText judges two strings that the plan shows as different.
+func (p *Predictor) visibleText(instance *planmodel.Instance, path planmodel.Path, deployed, planned string) Judgement {
+	known := Judgement{Verdict: Real, Evidence: label(path) + " is known, and differs from what is deployed"}
+	if hash := storedHash(instance, path, deployed); hash != nil {
+		known.Evidence = "the digest of " + label(path) + " differs from the deployed one"
+		if bootscript.IsDigest(planned) {
+			configured := p.Planned.ArgumentAt(instance, path)
+			script, ok := planmodel.Text(configured.Data)
+			if !ok {
+				known.Evidence += "; the source would show whether more than line endings differ"
+			}
+			if !ok || hash(script) != planned {
+				return known
+			}
+			planned = script
+		}
+		known.Texts = &Texts{Path: path, Coming: &planned}
+		var ok bool
+		if deployed, ok = p.behindDigest(instance, path, deployed, hash, planned); !ok {
+			return known
+		}
+	}
+	known.Texts = &Texts{path, &deployed, &planned}
+	difference, err := bootscript.Compare(deployed, planned)
+	switch {
+	case err != nil:
+		return undecided(fmt.Sprintf("%s differs, and cannot be compared by content: %v", label(path), err))
+	case deployed == planned:
+		return undecided(fmt.Sprintf("%s is the same script, and the provider now stores it in another form", label(path)))
+	case len(difference.Cosmetic) > 0 && (isScript(instance, path) || spansLines(deployed, planned)):
+		return cosmetic(known.Texts, difference)
+	case difference.Shape != "":
+		known.Evidence += ": " + difference.Shape
+	}
+	return known
+}
+
+func spansLines(texts ...string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool {
+		script, _ := bootscript.Decode(text)
+		return strings.Contains(strings.TrimSpace(script.Text), "\n")
+	})
+}
+
+// behindDigest recovers the deployed script from the ways in which it could have become the coming one.
+func (p *Predictor) behindDigest(instance *planmodel.Instance, path planmodel.Path, digest string, hash bootscript.Hash, coming string) (string, bool) {
+	if deployed, ok := bootscript.Unhash(digest, hash, coming); ok {
+		return deployed, true
+	}
+	for _, evaluator := range append([]*eval.Evaluator{p.Past()}, p.withRespelledFiles()...) {
+		if deployed, ok := planmodel.Text(evaluator.ArgumentAt(instance, path).Data); ok && hash(deployed) == digest {
+			return deployed, true
+		}
+	}
+	return "", false
+}
+
+func cosmetic(texts *Texts, difference bootscript.Difference) Judgement {
+	var kinds []string
+	for _, kind := range difference.Cosmetic {
+		kinds = append(kinds, strings.ReplaceAll(string(kind), "_", " "))
+	}
+	return Judgement{
+		Verdict: Cosmetic, Cosmetic: difference.Cosmetic, Texts: texts,
+		Evidence: fmt.Sprintf("%s differs from what is deployed only in %s", label(texts.Path), strings.Join(kinds, " and ")),
+	}
+}
+
+// predictedText judges a string that was worked out here.
+func (p *Predictor) predictedText(instance *planmodel.Instance, path planmodel.Path, deployed, coming string, remarks eval.Remarks) Judgement {
+	texts := &Texts{Path: path, Coming: &coming}
+	judgement := p.compareText(instance, texts, deployed, remarks)
+	judgement.Texts = texts
+	return judgement
+}
+
+func (p *Predictor) compareText(instance *planmodel.Instance, texts *Texts, deployed string, remarks eval.Remarks) Judgement {
+	path, coming := texts.Path, *texts.Coming
+	if hash := storedHash(instance, path, deployed); hash != nil {
+		recovered, ok := coming, hash(coming) == deployed
+		if !ok {
+			recovered, ok = p.behindDigest(instance, path, deployed, hash, coming)
+		}
+		switch {
+		case ok:
+			deployed = recovered
+		case remarks.Inexact != "":
+			return undecided(remarks.Inexact)
+		case remarks.OwnGzip && p.plan.Saved == nil:
+			return undecided(gzipDoubt(path) + ". Give --plan-file FILE")
+		case remarks.OwnGzip:
+			return undecided(gzipDoubt(path))
+		default:
+			return differs(path, "its digest is another")
+		}
+	}
+	texts.Deployed = &deployed
+	if deployed == coming || sameDocument(path, deployed, coming) {
+		return same(label(path), remarks)
+	}
+	difference, err := bootscript.Compare(deployed, coming)
+	switch {
+	case err != nil:
+		return undecided(fmt.Sprintf("%s cannot be compared: %v", label(path), err))
+	case difference.OnlyGzip && remarks.OwnGzip:
+		return same(label(path), remarks)
+	case remarks.Inexact != "":
+		return undecided(remarks.Inexact)
+	case !isVerbatim(instance, path) && (len(difference.Cosmetic) > 0 || !distinctWords(deployed, coming)):
+		return undecided(storedFormDoubt(path))
+	case slices.Contains(difference.Cosmetic, bootscript.Encoding) && instance.Resource.Type == "aws_instance" && path[0].Name == "user_data":
+		// From version 6 on, the provider takes a script and its base64 for the same.
+		return undecided(storedFormDoubt(path))
+	case len(difference.Cosmetic) > 0 && (isScript(instance, path) || spansLines(deployed, coming)):
+		return cosmetic(texts, difference)
+	}
+	return differs(path, difference.Shape)
+}
+
+// sameDocument is true for a policy that is only laid out otherwise, which providers overlook.
+func sameDocument(path planmodel.Path, deployed, coming string) bool {
+	if !strings.HasSuffix(path[len(path)-1].Name, "policy") {
+		return false
+	}
+	parse := func(text string) cty.Value {
+		if !jsontext.Value(text).IsValid() {
+			return cty.DynamicVal
+		}
+		return planmodel.DecodeValue([]byte(strings.TrimSpace(text)))
+	}
+	return planmodel.Equal(parse(deployed), parse(coming))
+}
+
+var (
+	plainWord = regexp.MustCompile(`^[\w.:/@+=,-]+$`)
+	hexDigest = regexp.MustCompile(`^[0-9a-f]{32,}$`)
+)
+
+// distinctWords is true for two names or ids of which neither can be a provider's spelling of the other.
+func distinctWords(deployed, coming string) bool {
+	deployed, coming = strings.ToLower(deployed), strings.ToLower(coming)
+	isDigest := (bootscript.IsDigest(deployed) || hexDigest.MatchString(deployed)) && len(deployed) != len(coming)
+	isSpelling := func(long, short string) bool {
+		return long == short+"." || strings.HasSuffix(long, "/"+short) || strings.HasSuffix(long, ":"+short) || strings.HasPrefix(long, short+".")
+	}
+	return plainWord.MatchString(deployed) && plainWord.MatchString(coming) && deployed != coming && !isDigest &&
+		strings.HasPrefix(deployed, "arn:") == strings.HasPrefix(coming, "arn:") && !isSpelling(deployed, coming) && !isSpelling(coming, deployed)
+}
+
+// lacksFragment is true when a known line of an unknown string is nowhere in the deployed one.
+func lacksFragment(instance *planmodel.Instance, path planmodel.Path, before cty.Value, coming eval.Value) bool {
+	deployed := planmodel.TextOf(before)
+	if len(coming.Fragments) == 0 || !isVerbatim(instance, path) || bootscript.IsDigest(deployed) || coming.Remarks().Inexact != "" {
+		return false
+	}
+	layers, err := bootscript.Layers(deployed)
+	if err != nil {
+		return false
+	}
+	for _, fragment := range coming.Fragments {
+		for line := range strings.Lines(fragment) {
+			line = strings.Trim(line, " \t\r\n\ufeff")
+			if !slices.ContainsFunc(layers, func(text string) bool { return strings.Contains(text, line) }) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,58 @@
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"tfexplain/explain"
+)
+
+// FixText says what a patch does and which files were written, and advises on each finding that it leaves.
+func FixText(out io.Writer, report *explain.Report, summaries, written []string) error {
+	w := textWriter{Writer: bufio.NewWriter(out)}
+	w.warnings(report)
+	if len(report.Findings) == 0 {
+		w.line("Nothing to fix. ", headline(nil))
+		return w.Flush()
+	}
+	removed := 0
+	for _, finding := range report.Findings {
+		if finding.Patch.Available {
+			removed++
+		}
+	}
+	if removed > 0 {
+		w.line(fmt.Sprintf("The patch removes %d of %s:", removed, plural(len(report.Findings), "finding")))
+	}
+	for _, summary := range summaries {
+		w.line("  - ", Plain(summary))
+	}
+	if len(written) > 0 {
+		w.line("Wrote ", Plain(strings.Join(written, ", ")), ". Plan again to confirm.")
+	}
+	for _, g := range groupsOf(report.Findings) {
+		for _, e := range g.entries {
+			if !e.Patch.Available {
+				w.declined(e)
+			}
+		}
+	}
+	return w.Flush()
+}
+
+func (w textWriter) declined(e *entry) {
+	subject, reason := e.Instance.Address(), e.Patch.Declined
+	if len(e.all) > 1 {
+		subject += fmt.Sprintf(" and %d more", len(e.all)-1)
+	}
+	if reason == "" {
+		reason = e.Evidence
+	}
+	w.line("No patch for ", Plain(subject), " (", verdictWords(e.Verdict), "): ", Plain(reason), ".")
+	for _, advice := range e.Advice {
+		w.line("  Fix (", advice.Code, "): ", Plain(advice.Text))
+		w.line("  Cost: ", Plain(advice.Cost))
+	}
+}

@@ -1,0 +1,317 @@
+// Package render writes reports as text, Markdown, JSON and SARIF. All four are views of the same findings.
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfexplain/explain"
+	"tfexplain/explain/predict"
+	"tfexplain/explain/trace"
+)
+
+// Section is one plan's report, or the reason why there is none.
+type Section struct {
+	Name string
+	*explain.Report
+	Err error
+}
+
+func (s Section) findings() []*explain.Finding {
+	if s.Report == nil {
+		return nil
+	}
+	return s.Findings
+}
+
+// group holds the findings that have the same root causes, keys aside.
+type group struct {
+	roots   []trace.Root
+	entries []*entry
+}
+
+// entry holds the instances of one block of which the same can be said. The first speaks for all.
+type entry struct {
+	*explain.Finding
+	all []*explain.Finding
+}
+
+func groupsOf(findings []*explain.Finding) (groups []*group) {
+	type entryKey struct {
+		*group
+		description string
+	}
+	byRoots, bySummary, entries := map[string]*group{}, map[*trace.Summary]*group{}, map[entryKey]*entry{}
+	for _, finding := range findings {
+		g := bySummary[finding.Summary]
+		if g == nil {
+			key := strings.Join(describeRoots(finding.Roots, true), "\n")
+			if byRoots[key] == nil {
+				byRoots[key] = &group{roots: finding.Roots}
+				groups = append(groups, byRoots[key])
+			} else if g = byRoots[key]; !slices.Equal(g.roots, finding.Roots) {
+				g.roots = withoutKeys(g.roots)
+			}
+			g = byRoots[key]
+			bySummary[finding.Summary] = g
+		}
+		key := entryKey{g, fmt.Sprint(finding.Instance.Block(), finding.Action, finding.Attributes, finding.Verdict, finding.Notes, finding.Patch.Available, finding.Values)}
+		if entries[key] == nil {
+			entries[key] = &entry{Finding: finding}
+			g.entries = append(g.entries, entries[key])
+		}
+		entries[key].all = append(entries[key].all, finding)
+	}
+	for _, g := range groups {
+		slices.SortStableFunc(g.entries, compareEntries)
+	}
+	slices.SortStableFunc(groups, func(a, b *group) int { return compareEntries(a.entries[0], b.entries[0]) })
+	return groups
+}
+
+// compareEntries puts boot scripts and avoidable changes first, and a consequence after its cause.
+func compareEntries(a, b *entry) int {
+	rank := func(e *entry) (rank int) {
+		for _, comesLater := range []bool{!e.Verdict.IsAvoidable() && !e.IsScript, !e.Verdict.IsAvoidable(), e.Remarks.Inherited != "", !e.IsScript} {
+			if rank *= 2; comesLater {
+				rank++
+			}
+		}
+		return rank
+	}
+	return cmp.Compare(rank(a), rank(b))
+}
+
+func withoutKeys(roots []trace.Root) []trace.Root {
+	roots = slices.Clone(roots)
+	for n := range roots {
+		roots[n].Address = roots[n].Block
+	}
+	return slices.Compact(roots)
+}
+
+func kindOf(root trace.Root) string {
+	kind := strings.ReplaceAll(string(root.Kind), "_", " ")
+	if root.Inferred {
+		kind += ", inferred"
+	}
+	return kind
+}
+
+func describeRoots(roots []trace.Root, byBlock bool) (texts []string) {
+	for _, root := range roots {
+		if byBlock {
+			root.Address = root.Block
+		}
+		texts = append(texts, root.Address+" ("+kindOf(root)+")")
+	}
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
+// listRoots names the first few roots, and counts the rest.
+func listRoots(roots []trace.Root, limit int, quote func(string) string) string {
+	var texts []string
+	for _, root := range roots[:min(len(roots), limit)] {
+		texts = append(texts, quote(root.Address)+" ("+kindOf(root)+")")
+	}
+	if len(roots) > limit {
+		texts = append(texts, fmt.Sprintf("and %d more", len(roots)-limit))
+	}
+	return strings.Join(texts, ", ")
+}
+
+func (g *group) advice() (advice []explain.Advice) {
+	seen := map[explain.Advice]bool{}
+	for _, e := range g.entries {
+		for _, one := range e.Advice {
+			// The verdict already says that a consequence goes with its cause, which is in this group or another.
+			if !seen[one] && (one.Code != "fix_upstream" || len(advice) == 0) {
+				seen[one], advice = true, append(advice, one)
+			}
+		}
+	}
+	return advice
+}
+
+// patchLines say which of a group's findings `tfexplain fix` removes, and why not the others.
+func (g *group) patchLines(level explain.Level) (lines []string) {
+	patched, total := 0, 0
+	for _, e := range g.entries {
+		if total += len(e.all); e.Patch.Available {
+			patched += len(e.all)
+		} else if line := "No patch: " + e.Patch.Declined + "."; e.Patch.Declined != "" && level != explain.PlanJSON && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	switch {
+	case patched == total:
+		return []string{"Patch: `tfexplain fix` prints one, checked against this plan."}
+	case patched > 0:
+		return append([]string{fmt.Sprintf("Patch: `tfexplain fix` prints one that removes %d of these %d.", patched, total)}, lines...)
+	}
+	return lines
+}
+
+// row is a line of the summary table.
+type row struct {
+	address string
+	count   int
+	roots   []trace.Root
+	*explain.Finding
+}
+
+// maxRowsPerEntry is how many instances of a block the table lists before it counts them.
+const maxRowsPerEntry = 5
+
+func rowsOf(groups []*group) (rows []row) {
+	for _, g := range groups {
+		for _, e := range g.entries {
+			if len(e.all) > maxRowsPerEntry {
+				rows = append(rows, row{e.Instance.Block(), len(e.all), g.roots, e.Finding})
+				continue
+			}
+			for _, finding := range e.all {
+				rows = append(rows, row{finding.Instance.Address(), 1, finding.Roots, finding})
+			}
+		}
+	}
+	return rows
+}
+
+func (r row) cells(quote func(string) string) []string {
+	resource, forced := quote(r.address), "-"
+	if r.count > 1 {
+		resource += fmt.Sprintf(" (%d instances)", r.count)
+	}
+	var names []string
+	for _, name := range r.Attributes {
+		names = append(names, quote(name))
+	}
+	if r.Instance.Triggered() {
+		names = append(names, quote("replace_triggered_by"))
+	}
+	if len(names) > 0 {
+		forced = strings.Join(names, ", ")
+	}
+	if r.Action == explain.Update {
+		forced += " (in place)"
+	}
+	return []string{resource, forced, verdictWords(r.Verdict), listRoots(r.roots, 2, quote)}
+}
+
+func verdictWords(verdict predict.Verdict) string {
+	return strings.ReplaceAll(string(verdict), "_", " ")
+}
+
+func verdictLabel(verdict predict.Verdict) string {
+	words := verdictWords(verdict)
+	return strings.ToUpper(words[:1]) + words[1:]
+}
+
+func plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}
+
+func headline(findings []*explain.Finding) string {
+	if len(findings) == 0 {
+		return "No resource is replaced, and no boot script changes."
+	}
+	actions, verdicts := map[explain.Action]int{}, map[predict.Verdict]int{}
+	for _, finding := range findings {
+		actions[finding.Action]++
+		verdicts[finding.Verdict]++
+	}
+	var what, counts []string
+	if count := actions[explain.Replace]; count > 0 {
+		what = append(what, plural(count, "replacement"))
+	}
+	if count := actions[explain.Update]; count > 0 {
+		what = append(what, plural(count, "boot script update"))
+	}
+	for _, verdict := range predict.Verdicts {
+		if verdicts[verdict] > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", verdicts[verdict], verdictWords(verdict)))
+		}
+	}
+	only := verdictWords(findings[0].Verdict)
+	if findings[0].Verdict == predict.Unknown {
+		only = "verdict unknown"
+	} else if len(findings) > 1 {
+		only = "all " + only
+	}
+	if len(counts) == 1 {
+		return strings.Join(what, " and ") + ", " + only + "."
+	}
+	return strings.Join(what, " and ") + ": " + strings.Join(counts, ", ") + "."
+}
+
+// overallHeadline sums up several plans.
+func overallHeadline(sections []Section) string {
+	var findings []*explain.Finding
+	unread := 0
+	for _, section := range sections {
+		if findings = append(findings, section.findings()...); section.Err != nil {
+			unread++
+		}
+	}
+	switch {
+	case unread == len(sections):
+		return plural(unread, "plan") + " could not be read."
+	case unread > 0:
+		return fmt.Sprintf("%s could not be read. In the other %d: %s", plural(unread, "plan"), len(sections)-unread, headline(findings))
+	}
+	return fmt.Sprintf("%d plans. %s", len(sections), headline(findings))
+}
+
+// caveat is empty for a plan that Terraform finished.
+func caveat(report *explain.Report) string {
+	switch {
+	case report.Errored:
+		return "The plan errored, so it may lack changes, and cannot be applied."
+	case report.Incomplete:
+		return "The plan is incomplete, as with -target, so a later plan may change more."
+	}
+	return ""
+}
+
+// consequences lists what changes with an entry's findings.
+func (e *entry) consequences(limit int, quote func(string) string) string {
+	var texts []string
+	total := 0
+	for _, finding := range e.all {
+		for _, other := range finding.AlsoChanges {
+			if total++; total <= limit {
+				texts = append(texts, quote(other.Address)+" ("+quote(strings.Join(other.Attributes, ", "))+")")
+			}
+		}
+	}
+	if total > limit {
+		texts = append(texts, fmt.Sprintf("and %d more", total-limit))
+	}
+	return strings.Join(texts, ", ")
+}
+
+// valueLines lays out a value as lines of a diff.
+func valueLines(change explain.ValueChange) (lines []string) {
+	add := func(prefix, text string) {
+		for line := range strings.SplitSeq(strings.TrimSuffix(text, "\n"), "\n") {
+			lines = append(lines, prefix+logCommands.Replace(PlainLines(line)))
+		}
+	}
+	switch {
+	case change.Diff != "":
+		add("", change.Diff)
+	case change.Before == change.After:
+		add(" ", change.After)
+	default:
+		add("-", change.Before)
+		add("+", change.After)
+	}
+	return lines
+}

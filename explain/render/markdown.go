@@ -1,0 +1,298 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"sort"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tfexplain/explain"
+)
+
+// MarkdownOptions suit the Markdown to where it is posted.
+type MarkdownOptions struct {
+	// Limit is the most bytes to write, or 0 for no limit.
+	Limit int
+	// Link returns the URL of a line of a file in the repository, or "". It may be nil.
+	Link func(repoPath string, line int) string
+}
+
+// The parts of a report, in the order in which a size limit takes them away.
+const (
+	valuesPart = iota
+	chainsPart
+	causesPart
+	instancesPart
+	rowsPart
+	partCount
+)
+
+// allowance is how many items of each part may be written.
+type allowance [partCount]int
+
+type markdownWriter struct {
+	strings.Builder
+	options MarkdownOptions
+	allowed allowance
+	// wanted counts the items of each part, written or not.
+	wanted          allowance
+	omittedFindings int
+	report          *explain.Report
+}
+
+// Markdown returns the report as a comment. Over the limit it loses detail before findings, and says so.
+func Markdown(sections []Section, options MarkdownOptions) string {
+	groups := make([][]*group, len(sections))
+	for n, section := range sections {
+		groups[n] = groupsOf(section.findings())
+	}
+	write := func(allowed allowance) *markdownWriter {
+		w := &markdownWriter{options: options, allowed: allowed}
+		w.document(sections, groups)
+		return w
+	}
+	var allowed allowance
+	for part := range allowed {
+		allowed[part] = math.MaxInt
+	}
+	w := write(allowed)
+	total := w.wanted
+	for part := 0; options.Limit > 0 && w.Len() > options.Limit && part < partCount; part++ {
+		allowed[part] = 0
+		if w = write(allowed); w.Len() > options.Limit {
+			continue
+		}
+		tooMany := sort.Search(total[part], func(count int) bool {
+			allowed[part] = count
+			return write(allowed).Len() > options.Limit
+		})
+		allowed[part] = max(tooMany-1, 0)
+		w = write(allowed)
+	}
+	return w.String()
+}
+
+// take is true while a part's allowance lasts.
+func (w *markdownWriter) take(part int) bool {
+	w.wanted[part]++
+	return w.wanted[part] <= w.allowed[part]
+}
+
+func (w *markdownWriter) paragraph(parts ...string) {
+	w.WriteString(strings.Join(parts, "") + "\n\n")
+}
+
+func (w *markdownWriter) folded(summary string, body func()) {
+	w.paragraph("<details><summary>", summary, "</summary>")
+	body()
+	w.paragraph("\n</details>")
+}
+
+func (w *markdownWriter) document(sections []Section, groups [][]*group) {
+	title := overallHeadline(sections)
+	if len(sections) == 1 && sections[0].Err == nil {
+		title = strings.TrimSpace(headline(sections[0].Findings) + " " + caveat(sections[0].Report))
+	}
+	w.WriteString("### tfexplain: " + title + "\n")
+	if len(sections) == 1 && len(sections[0].findings()) == 0 && sections[0].Err == nil {
+		return
+	}
+	w.WriteString("\n")
+	// Plans with something to say get the room first.
+	for _, quiet := range []bool{false, true} {
+		for n, section := range sections {
+			if quiet == (section.Err == nil && len(section.Findings) == 0 && caveat(section.Report) == "") {
+				w.section(section, groups[n], len(sections) > 1)
+			}
+		}
+	}
+	w.omissions()
+}
+
+func (w *markdownWriter) section(section Section, groups []*group, named bool) {
+	if named && !w.take(rowsPart) {
+		w.omittedFindings += len(section.findings())
+		return
+	}
+	if named {
+		w.paragraph("#### ", code(section.Name))
+	}
+	if section.Err != nil {
+		w.paragraph("**Not read:** ", prose(section.Err.Error()))
+		return
+	}
+	if w.report = section.Report; named {
+		w.paragraph(strings.TrimSpace(headline(section.Findings) + " " + caveat(section.Report)))
+	}
+	w.table(rowsOf(groups))
+	for _, warning := range section.Warnings {
+		if w.take(causesPart) {
+			w.paragraph("**Warning:** ", prose(warning))
+		}
+	}
+	chains := newOutliner(false)
+	for _, g := range groups {
+		if w.take(causesPart) {
+			w.group(g, chains)
+		} else {
+			w.wanted[chainsPart]++
+		}
+		for _, e := range g.entries {
+			w.instances(e)
+		}
+	}
+	if hint := sharpen(section.Report); hint != "" && w.allowed[causesPart] >= w.wanted[causesPart] {
+		w.paragraph(prose(hint))
+	}
+}
+
+func (w *markdownWriter) table(rows []row) {
+	written := false
+	for _, r := range rows {
+		if !w.take(rowsPart) {
+			w.omittedFindings += r.count
+			continue
+		}
+		if !written {
+			w.WriteString("| Verdict | Resource | Forced by | Root cause |\n|---|---|---|---|\n")
+		}
+		written = true
+		cells := r.cells(func(text string) string { return cellEscaper.Replace(code(text)) })
+		verdict := "**" + cells[2] + "**"
+		for _, note := range r.Notes {
+			verdict += ", " + code(note.Code)
+		}
+		w.WriteString("| " + strings.Join([]string{verdict, cells[0], cells[1], cells[3]}, " | ") + " |\n")
+	}
+	if written {
+		w.WriteString("\n")
+	}
+}
+
+func (w *markdownWriter) group(g *group, chains *outliner) {
+	w.paragraph("**Root cause:** ", listRoots(g.roots, maxListed, code))
+	for _, e := range g.entries {
+		subject := code(e.Instance.Address())
+		if len(e.all) > 1 {
+			subject += fmt.Sprintf(" and %d more", len(e.all)-1)
+		}
+		fmt.Fprintf(w, "- **%s** for %s: %s.\n", verdictLabel(e.Verdict), subject, prose(e.Evidence))
+		for _, note := range e.Notes {
+			fmt.Fprintf(w, "  - **Note:** %s\n", prose(note.Message))
+		}
+		if consequences := e.consequences(maxListed, code); consequences != "" {
+			fmt.Fprintf(w, "  - Also changes: %s\n", consequences)
+		}
+	}
+	for _, advice := range g.advice() {
+		fmt.Fprintf(w, "- **Fix:** %s *Cost:* %s\n", prose(advice.Text), prose(advice.Cost))
+	}
+	for _, line := range g.patchLines(w.report.Level) {
+		w.WriteString("- " + prose(line) + "\n")
+	}
+	if w.WriteString("\n"); w.take(chainsPart) {
+		w.folded("The chain of causes", func() {
+			for _, e := range g.entries {
+				w.chain(chains.outline(e.Chain))
+			}
+		})
+	}
+	for _, e := range g.entries {
+		if len(e.Values) > 0 && w.take(valuesPart) {
+			w.folded("Values", func() { w.values(e.Instance.Address(), e.Values) })
+		}
+	}
+}
+
+func (w *markdownWriter) chain(lines []outlineLine) {
+	for _, line := range lines {
+		w.WriteString(strings.Repeat("  ", len(line.last)) + "- " + prose(line.text) + w.location(line.where) + "\n")
+	}
+}
+
+func (w *markdownWriter) location(where hcl.Range) string {
+	if where.Filename == "" {
+		return ""
+	}
+	// What init downloads is not in the repository.
+	if w.options.Link != nil && w.report.RepositoryDir != "" && !strings.Contains("/"+where.Filename, "/.terraform/") {
+		if url := w.options.Link(path.Join(w.report.RepositoryDir, where.Filename), where.Start.Line); url != "" {
+			return " ([" + code(place(where)) + "](" + url + "))"
+		}
+	}
+	return " (" + code(place(where)) + ")"
+}
+
+func (w *markdownWriter) values(address string, changes []explain.ValueChange) {
+	for _, change := range changes {
+		name := code(change.Attribute) + " of " + code(address)
+		if change.Hidden != "" {
+			w.paragraph(name, " is hidden: ", change.Hidden, ".")
+			continue
+		}
+		// The fence keeps each line from a forge. The bar keeps it from a CI log too.
+		lines := valueLines(change)
+		for n, line := range lines {
+			if strings.HasPrefix(line, " ") {
+				lines[n] = "│" + line[1:]
+			}
+		}
+		text := strings.Join(lines, "\n")
+		fence := fenceFor(text, 3)
+		w.paragraph(name, ":\n\n", fence, "diff\n", text, "\n", fence)
+	}
+}
+
+// instances lists those that the table only counts.
+func (w *markdownWriter) instances(e *entry) {
+	if len(e.all) <= maxRowsPerEntry {
+		return
+	}
+	var list strings.Builder
+	for _, finding := range e.all {
+		if w.take(instancesPart) {
+			list.WriteString("- " + code(finding.Instance.Address()) + "\n")
+		}
+	}
+	if list.Len() > 0 {
+		w.folded(fmt.Sprintf("Instances with the verdict %s (%d)", verdictWords(e.Verdict), len(e.all)), func() { w.WriteString(list.String()) })
+	}
+}
+
+func (w *markdownWriter) omissions() {
+	var parts []string
+	for part, noun := range [partCount]string{"value listing", "chain", "explanation", "instance name", "row"} {
+		switch missing := w.wanted[part] - w.allowed[part]; {
+		case missing <= 0:
+		case part == rowsPart:
+			parts = append(parts, plural(missing, noun)+" with "+plural(w.omittedFindings, "finding"))
+		default:
+			parts = append(parts, plural(missing, noun))
+		}
+	}
+	if len(parts) > 0 {
+		w.paragraph("*Left out to fit the size limit: ", strings.Join(parts, ", "), ". Run `tfexplain` on the plan for the whole report.*")
+	}
+}
+
+// WhyMarkdown returns the whole chain for each answer.
+func WhyMarkdown(report *explain.Report, answers []explain.Answer) string {
+	w, chains := &markdownWriter{report: report}, newOutliner(true)
+	for _, warning := range report.Warnings {
+		w.paragraph("**Warning:** ", prose(warning))
+	}
+	for _, answer := range answers {
+		w.chain(chains.outline(answer.Chain))
+		if w.WriteString("\n"); len(answer.Roots) > 0 {
+			w.paragraph("**Root cause:** ", listRoots(answer.Roots, len(answer.Roots), code))
+		}
+		if finding := answer.Finding; finding != nil {
+			w.paragraph("**", verdictLabel(finding.Verdict), ":** ", prose(finding.Evidence), ".")
+		}
+		w.values(answer.Address, answer.Values)
+	}
+	return w.String()
+}

@@ -1,0 +1,226 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+
+	"tfexplain/explain/bootscript"
+	"tfexplain/explain/eval"
+	"tfexplain/explain/predict"
+	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
+)
+
+// explainKnown says why the known parts of a resource's attribute differ from what is deployed.
+func (t *Tracer) explainKnown(step *Step, owner *planmodel.Instance, path planmodel.Path, leaves []planmodel.Path) {
+	name := bootscript.Label(path)
+	if !slices.ContainsFunc(leaves, func(leaf planmodel.Path) bool { return !undoesDrift(owner, leaf) }) {
+		step.Text = name + " was changed outside Terraform, and the plan changes it back"
+		step.root(owner, Drift, false)
+		return
+	}
+	if kinds := t.cosmeticKinds(owner, leaves); len(kinds) > 0 {
+		var words []string
+		for _, kind := range kinds {
+			step.root(owner, Kind(kind), false)
+			words = append(words, strings.ReplaceAll(string(kind), "_", " "))
+		}
+		step.Text = name + " differs only in " + strings.Join(words, " and ")
+		return
+	}
+	cause := t.difference(owner, path, owner.Deployed())
+	if cause.step == nil && cause.lookup != nil && t.blamesLookup(owner, path, cause.lookup) {
+		read := cause.lookup.Instance
+		cause.edit, cause.step = 0, &Step{}
+		suspect := &Step{Text: read.Address() + " is read on each plan, and may have returned something new", Range: t.rangeOf(read, "")}
+		cause.step.link(suspect.root(read, ReadChanged, false), true)
+	}
+	step.Text = name + " changes"
+	if step.link(cause.step, false); cause.edit == 0 {
+		return
+	}
+	step.root(owner, PlannedChange, cause.edit == suggested)
+	resource := t.planned.Resource(owner)
+	switch {
+	case resource == nil || !resource.Body.Has(path[0].Name):
+		step.Text += ", and is not set in this block: it was removed, or comes from the provider"
+	case cause.step == nil && cause.edit == established:
+		step.Text += ": the configuration gives it a new value"
+	case cause.step == nil:
+		step.Text += ": probably the configuration gives it a new value"
+	}
+}
+
+func undoesDrift(instance *planmodel.Instance, leaf planmodel.Path) bool {
+	drift := instance.Drift
+	return drift != nil && drift.Before != nil && len(planmodel.KnownChanges(leaf, drift.Before.At(leaf), instance.Planned().At(leaf))) == 0
+}
+
+// cosmeticKinds is empty unless a finding's every changed value differs in form alone.
+func (t *Tracer) cosmeticKinds(owner *planmodel.Instance, leaves []planmodel.Path) (kinds []bootscript.Cosmetic) {
+	for _, leaf := range leaves {
+		if _, isScript := bootscript.At(owner.Resource.Type, leaf); !isScript && !owner.Replaced() {
+			return nil
+		}
+		judgement := t.predictor.Judge(owner, leaf)
+		if judgement.Verdict != predict.Cosmetic {
+			return nil
+		}
+		kinds = append(kinds, judgement.Cosmetic...)
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
+
+// difference tells an edit of an argument from a change to what it uses. It evaluates today's
+// expression on the last apply's values: if that gives the earlier argument, nobody edited it.
+func (t *Tracer) difference(owner *planmodel.Instance, path planmodel.Path, earlier *planmodel.Values) found {
+	now := t.planned.Argument(owner, path[0].Name).At(path[1:])
+	cause := t.changed(now.Origin)
+	own := established
+	if cause.lookup != nil {
+		own = suggested
+	}
+	if hidden := now.Remarks().HiddenLocal; hidden != nil {
+		guess, mayHide := t.hiddenChange(owner, hidden)
+		if cause.add(found{step: guess}, true); mayHide {
+			own = suggested
+		}
+	}
+	if cause.step == nil {
+		cause.edit = own
+		return cause
+	}
+	now, past := t.planned.ArgumentAt(owner, path), t.predictor.Past().ArgumentAt(owner, path)
+	switch {
+	case !now.Data.IsWhollyKnown() && now.Remarks().Doubt != "":
+		var weak found
+		weak.add(cause, true)
+		return weak
+	case !past.Data.IsWhollyKnown() || predict.WasDeployed(owner, path, earlier, past.Data):
+	case planmodel.Equal(past.Data, now.Data):
+		return found{edit: own, lookup: cause.lookup}
+	default:
+		cause.edit = max(cause.edit, own)
+	}
+	return cause
+}
+
+// blamesLookup is true when a lookup that often changes is the likelier cause of a difference.
+func (t *Tracer) blamesLookup(owner *planmodel.Instance, path planmodel.Path, lookup *eval.Origin) bool {
+	if !predict.IsVolatile(lookup.Instance) || len(lookup.Path) == 0 {
+		return false
+	}
+	answer := planmodel.TextOf(lookup.Instance.Planned().At(lookup.Path))
+	deployed, _ := bootscript.Decode(planmodel.TextOf(owner.Deployed().At(path)))
+	planned, _ := bootscript.Decode(planmodel.TextOf(owner.Planned().At(path)))
+	return answer != "" && strings.Contains(planned.Text, answer) && !strings.Contains(deployed.Text, answer) && !bootscript.IsDigest(deployed.Text)
+}
+
+// changed follows the ingredients whose known values are not what they were.
+func (t *Tracer) changed(origin *eval.Origin) found {
+	if origin == nil {
+		return found{}
+	}
+	result, ok := t.changes[origin]
+	if ok {
+		return result
+	}
+	switch {
+	case origin.Kind != eval.Attribute:
+		for _, ingredient := range origin.From {
+			result.add(t.changed(ingredient), false)
+		}
+		result = result.named(origin)
+	case origin.Instance.Resource.IsManaged():
+		result.step = t.changedResource(origin.Instance, origin.Path)
+	case !origin.Instance.Deferred():
+		result = t.changedRead(origin)
+	}
+	t.changes[origin] = result
+	return result
+}
+
+func (t *Tracer) changedResource(instance *planmodel.Instance, path planmodel.Path) *Step {
+	differsFrom := func(earlier *planmodel.Values) bool {
+		return len(planmodel.KnownChanges(path, earlier.At(path), instance.Planned().At(path))) > 0
+	}
+	switch {
+	case len(path) == 0:
+		if instance.Pending() {
+			return t.Change(instance)
+		}
+	case instance.Pending() && differsFrom(instance.Deployed()):
+		if instance.Created() {
+			return t.Change(instance)
+		}
+		return t.valueOf(instance, path)
+	case instance.Drift != nil && instance.Drift.Before != nil && differsFrom(instance.Drift.Before):
+		return t.step(stepKey{instance, "drift of " + path[0].Name}, func(step *Step) {
+			step.Text, step.Range = "it uses "+instance.Address()+"."+path[0].Name+", which was changed outside Terraform", t.rangeOf(instance, "")
+			step.root(instance, Drift, false)
+		})
+	}
+	return nil
+}
+
+// changedRead says why a data source that was read at plan time returns something else.
+func (t *Tracer) changedRead(origin *eval.Origin) found {
+	read, path := origin.Instance, origin.Path
+	previous := read.PreviousRead()
+	if previous != nil && len(path) > 0 && planmodel.Equal(previous.At(path), read.Planned().At(path)) {
+		return found{}
+	}
+	key := stepKey{instance: read}
+	result, ok := t.lookups[key]
+	if !ok {
+		t.lookups[key] = found{}
+		result = t.changedArguments(read)
+		t.lookups[key] = result
+	}
+	if previous == nil && predict.Earlier(t.plan, read) != nil && !predict.IsPure(read.Resource.Type) && !predict.IsAmbient(read.Resource.Type) {
+		result.lookup = origin
+	}
+	return result
+}
+
+func (t *Tracer) changedArguments(read *planmodel.Instance) (result found) {
+	resource, previous := t.planned.Resource(read), read.PreviousRead()
+	if resource == nil {
+		return result
+	}
+	for _, name := range resource.Body.Names() {
+		path := planmodel.Path{config.Named(name)}
+		if previous == nil {
+			result.add(t.changed(t.planned.Argument(read, name).Origin), false)
+		} else if len(planmodel.KnownChanges(path, previous.At(path), read.Planned().At(path))) > 0 {
+			cause := t.difference(read, path, previous)
+			argument := &Step{Text: "its " + name + " changes", Range: resource.Body.RangeOf(name)}
+			if argument.link(cause.step, false); cause.step == nil {
+				argument.Text += ": the configuration gives it a new value"
+			}
+			cause.step = argument
+			result.add(cause, false)
+		}
+	}
+	switch {
+	case result.step != nil:
+		result.step.Text = "it uses " + read.Address()
+	case previous == nil:
+		return result
+	case predict.IsPure(read.Resource.Type) || lostAnArgument(read, resource):
+		result = found{step: &Step{Text: "it uses " + read.Address() + ", from which an argument was removed"}, edit: established}
+	default:
+		result.step = (&Step{Text: read.Address() + " has the same arguments as last time, and returns something new"}).root(read, ReadChanged, false)
+	}
+	result.step.Range = resource.Range
+	return result
+}
+
+// lostAnArgument looks for a block or a setting that was there and is null. A result that is gone is empty instead.
+func lostAnArgument(read *planmodel.Instance, resource *config.Resource) bool {
+	return slices.ContainsFunc(read.PreviousRead().Names(), func(name string) bool {
+		now := read.Planned().Get(name)
+		return !resource.Body.Has(name) && !planmodel.IsZero(read.PreviousRead().Get(name)) && (now.IsNull() || name == "filter" && planmodel.IsEmpty(now))
+	})
+}

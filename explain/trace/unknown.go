@@ -1,0 +1,136 @@
+package trace
+
+import (
+	"fmt"
+
+	"tfexplain/explain/eval"
+	"tfexplain/explain/predict"
+	"tfexplain/planmodel"
+)
+
+// certainty is how well something is established. The zero value means that it was not found.
+type certainty uint8
+
+const (
+	suggested certainty = iota + 1
+	established
+)
+
+// found is what lies behind an origin. Origins are shared between resources, so the causes
+// that count as the user's own are left for the resource that uses the value to claim.
+type found struct {
+	step         *Step
+	impure, edit certainty
+	// lookup is an attribute of a lookup, read at plan time, whose previous result is not in the evidence.
+	lookup *eval.Origin
+}
+
+func (f *found) add(other found, inferred bool) {
+	if inferred {
+		other.impure, other.edit = min(other.impure, suggested), min(other.edit, suggested)
+	}
+	f.impure, f.edit = max(f.impure, other.impure), max(f.edit, other.edit)
+	if f.lookup == nil || other.lookup != nil && !predict.IsVolatile(f.lookup.Instance) {
+		f.lookup = other.lookup
+	}
+	if other.step != nil {
+		if f.step == nil {
+			f.step = &Step{}
+		}
+		f.step.link(other.step, inferred)
+	}
+}
+
+// named gives a gathering step the words for the local, variable or output that it passes through.
+func (f found) named(origin *eval.Origin) found {
+	if f.step == nil {
+		return f
+	}
+	switch f.step.Range = origin.Range; origin.Kind {
+	case eval.Local, eval.EachValue:
+		f.step.Text = "it uses " + origin.Name
+	case eval.Variable:
+		f.step.Text = fmt.Sprintf("it uses %s, set by the call of %s", origin.Name, origin.Scope.Address)
+	case eval.Output:
+		f.step.Text = fmt.Sprintf("it uses the output %s of %s", origin.Name, origin.Scope.Address)
+	default:
+		if len(f.step.Causes) == 1 && !f.step.Causes[0].Inferred {
+			f.step = f.step.Causes[0].Step
+		}
+	}
+	return f
+}
+
+// unknown follows the ingredients that Terraform does not know.
+func (t *Tracer) unknown(origin *eval.Origin) found {
+	if origin == nil || !origin.Unknown {
+		return found{}
+	}
+	result, ok := t.unknowns[origin]
+	if ok {
+		return result
+	}
+	switch origin.Kind {
+	case eval.Attribute:
+		result.step = t.valueOf(origin.Instance, origin.Path)
+	case eval.Impure:
+		result = found{step: &Step{Text: "it calls " + origin.Name + ", which has no value until apply, on every run", Range: origin.Range}, impure: established}
+	default:
+		candidates := 0
+		for _, ingredient := range origin.From {
+			if ingredient.Unknown {
+				candidates++
+			}
+		}
+		// If one mention alone is unknown, it must be the one that is used.
+		inferred := origin.Uncertain && origin.Kind != eval.Mentioned || origin.Kind == eval.Mentioned && candidates > 1
+		for _, ingredient := range origin.From {
+			result.add(t.unknown(ingredient), inferred)
+		}
+		result = result.named(origin)
+	}
+	t.unknowns[origin] = result
+	return result
+}
+
+// explainUnknown adds the reasons why an argument of a resource or data source is unknown.
+func (t *Tracer) explainUnknown(step *Step, owner *planmodel.Instance, path planmodel.Path) {
+	resource := t.planned.Resource(owner)
+	if resource == nil {
+		return
+	}
+	name := path[0].Name
+	isSet := false
+	var hidden *eval.Origin
+	for _, leaf := range planmodel.UnknownPaths(path, owner.Planned().At(path)) {
+		if value := t.planned.ArgumentAt(owner, leaf); !value.Data.IsNull() {
+			if isSet = true; hidden == nil {
+				hidden = value.Remarks().HiddenLocal
+			}
+		}
+	}
+	cause := t.unknown(t.planned.Argument(owner, name).At(path[1:]).Origin)
+	var guess *Step
+	switch {
+	case hidden != nil:
+		guess = t.hiddenLocal(owner, hidden, cause.step == nil)
+	case cause.step != nil:
+	case !isSet:
+		if !resource.Module.HasSource && !resource.Body.Has(name) && owner.Updated() && predict.MayBeBlocks(owner, name) {
+			step.link(t.hiddenBlock(owner), false)
+		}
+	case resource.Module.HasSource:
+		cause.add(t.unknown(t.ByMention().Argument(owner, name).Origin), true)
+		if cause.step == nil {
+			guess = (&Step{Text: "the evidence does not show why"}).root(owner, Untraced, false)
+		}
+	default:
+		guess = &Step{Text: "nothing that it refers to is unknown, which leaves timestamp(), uuid() or bcrypt()"}
+		guess.root(owner, ImpureFunction, len(resource.Body.ReferencesOf(name)) > 0)
+	}
+	step.link(cause.step, guess != nil)
+	step.link(guess, false)
+	if cause.impure > 0 {
+		step.root(owner, ImpureFunction, cause.impure == suggested)
+	}
+}
