@@ -5,10 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
 	"tfexplain/explain/bootscript"
 	"tfexplain/explain/deferral"
 	"tfexplain/explain/predict"
 	"tfexplain/explain/trace"
+	"tfexplain/planmodel/config"
 )
 
 // maxAdvised bounds the reads and roots that one finding gives advice on. The nearest matter most.
@@ -48,6 +52,9 @@ func (a *Analysis) advise(finding *Finding) (advice []Advice) {
 
 func accept(finding *Finding, review string) Advice {
 	advice := Advice{"accept_change", review + ", and approve if they are meant.", "The resource is replaced."}
+	if texts := finding.Texts; texts != nil && texts.Deployed != nil && finding.Values == nil {
+		advice.Text += " --show-values prints the difference."
+	}
 	if finding.Action == Update {
 		advice.Cost = "The resource is updated."
 	}
@@ -122,6 +129,14 @@ func (a *Analysis) adviseOnRead(step *trace.Step) []Advice {
 	return a.advice[resource]
 }
 
+func isInline(template *config.Expr) bool {
+	if template == nil {
+		return false
+	}
+	_, isString := template.Syntax.(*hclsyntax.TemplateExpr)
+	return isString || template.Constant != cty.NilVal
+}
+
 func isGuessed(step *trace.Step) bool {
 	return slices.ContainsFunc(step.Causes, func(cause trace.Link) bool { return len(cause.Causes) > 0 && cause.Causes[0].Inferred })
 }
@@ -158,10 +173,10 @@ func (a *Analysis) adviseOnOwnDependencies(step *trace.Step, byRoute map[deferra
 			"Move the condition of " + name + " to the resources that use its result, as a precondition, and take each resource's value through a local.",
 			"The check must be repeated in each of them. A local alone does not help while the condition is there."})
 	case referenced == "" && len(advice) > 0:
-	case read.Resource.Type == "template_file":
+	case read.Resource.Type == "template_file" && !resource.Repeats() && !isInline(resource.Body.Attributes["template"]):
 		advice = append(advice, Advice{"use_templatefile",
 			"Replace " + name + " with templatefile(), which Terraform never defers.",
-			"The template must be a file, and its variables keep their types, where template_file made them strings. For an inline template, pass the variables through a local."})
+			"Its variables keep their types, where template_file made them strings."})
 	default:
 		if referenced == "" {
 			referenced = "the resources that it refers to"

@@ -122,10 +122,10 @@ func (a *Analysis) explain(finding *Finding) {
 			finding.Range = step.Range
 		}
 	}
-	finding.Notes, finding.Advice = a.notes(finding), a.advise(finding)
 	if a.options.ShowValues {
 		finding.Values = a.values(finding.Instance, finding.paths)
 	}
+	finding.Notes, finding.Advice = a.notes(finding), a.advise(finding)
 }
 
 // JudgeBy gives the finding's verdict in a predictor's world.

@@ -61,6 +61,8 @@ type Remarks struct {
 	Inherited string
 	// Proof says how a deferred read was predicted.
 	Proof string
+	// Edited names an argument of a deferred read that is not what it was last time.
+	Edited string
 	// HiddenLocal is a local on the way that is not defined in the evidence.
 	HiddenLocal *Origin
 	Sensitive   bool
@@ -81,6 +83,7 @@ func first(a, b string) string {
 func (r *Remarks) add(other Remarks) {
 	r.Doubt, r.Inexact, r.Proof = first(r.Doubt, other.Doubt), first(r.Inexact, other.Inexact), first(r.Proof, other.Proof)
 	r.Assumption, r.Inherited = first(r.Assumption, other.Assumption), first(r.Inherited, other.Inherited)
+	r.Edited = first(r.Edited, other.Edited)
 	r.Sensitive, r.Stale, r.OwnGzip = r.Sensitive || other.Sensitive, r.Stale || other.Stale, r.OwnGzip || other.OwnGzip
 	if r.HiddenLocal == nil || other.HiddenLocal != nil && other.HiddenLocal.Label() < r.HiddenLocal.Label() {
 		r.HiddenLocal = other.HiddenLocal

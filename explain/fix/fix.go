@@ -182,7 +182,7 @@ func (f *fixer) try(candidates []*candidate) {
 		if slices.ContainsFunc(c.goals, func(goal *goal) bool { return f.gains(goal, replan) }) {
 			useful = append(useful, c)
 		} else if goal := c.goals[0]; !isRemoved(goal.findings[0], replan) {
-			fail(c, errors.New("even with the patch, "+goal.findings[0].JudgeBy(replan).Evidence))
+			fail(c, errors.New("even if the read were not deferred, "+goal.findings[0].JudgeBy(replan).Evidence))
 		}
 	}
 	if len(useful) == len(candidates) {
@@ -205,5 +205,5 @@ func (f *fixer) whyNot(goal *goal, finding *explain.Finding) string {
 	if err := cmp.Or(goal.obstacle, goal.failure); err != nil {
 		return err.Error()
 	}
-	return "even with the patch, " + finding.JudgeBy(f.replan).Evidence
+	return "even if the read were not deferred, " + finding.JudgeBy(f.replan).Evidence
 }

@@ -111,9 +111,14 @@ func agreesAsTyped(configured, planned cty.Value) bool {
 
 // sameArguments is true when a data source will be read with the arguments of an earlier read.
 func (p *Predictor) sameArguments(read *planmodel.Instance, earlier *planmodel.Values, defaults map[string]cty.Value) bool {
+	_, differs := p.otherArgument(read, earlier, defaults)
+	return !differs
+}
+
+// otherArgument returns the first argument that is unknown, or not that of an earlier read.
+func (p *Predictor) otherArgument(read *planmodel.Instance, earlier *planmodel.Values, defaults map[string]cty.Value) (string, bool) {
 	arguments := p.argumentsOf(read)
-	names := slices.Concat(slices.Collect(maps.Keys(arguments)), earlier.Names())
-	for _, name := range names {
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(arguments)), earlier.Names()) {
 		now := planmodel.Null
 		_, hasDefault := defaults[name]
 		if argument, ok := arguments[name]; ok {
@@ -124,10 +129,10 @@ func (p *Predictor) sameArguments(read *planmodel.Instance, earlier *planmodel.V
 			continue
 		}
 		if !planmodel.Equal(withoutDefaults(name, now, defaults), withoutDefaults(name, earlier.Get(name), defaults)) {
-			return false
+			return name, true
 		}
 	}
-	return true
+	return "", false
 }
 
 func withoutDefaults(name string, value cty.Value, defaults map[string]cty.Value) cty.Value {
@@ -166,6 +171,9 @@ func (p *Predictor) computed(read *planmodel.Instance, source pureSource, name s
 	case source.render != nil && name == "rendered" && !lacksSource:
 		rendered := source.render(p.Future, read, func(name string) eval.Value { return orUnset(arguments, name) })
 		remarks := eval.Remarks{Proof: read.Address() + " can be rendered from the plan"}
+		if edited, ok := p.otherArgument(read, previous, source.defaults); ok && previous != nil && all.Data.IsWhollyKnown() {
+			remarks.Edited = fmt.Sprintf("the argument %s of %s has changed", edited, read.Address())
+		}
 		if previous.Has(name) && !p.reproduces(read, source, previous) {
 			remarks.Inexact, rendered.Fragments = "tfexplain does not render "+read.Address()+" as its provider does", nil
 		}

@@ -64,7 +64,7 @@ func (p *Predictor) visibleText(instance *planmodel.Instance, path planmodel.Pat
 	case len(difference.Cosmetic) > 0 && (isScript(instance, path) || spansLines(deployed, planned)):
 		return cosmetic(known.Texts, difference)
 	case difference.Shape != "":
-		known.Evidence += ": " + difference.Shape
+		known.Evidence = label(path) + " is not what is deployed: " + difference.Shape
 	}
 	return known
 }
@@ -104,7 +104,9 @@ func cosmetic(texts *Texts, difference bootscript.Difference) Judgement {
 func (p *Predictor) predictedText(instance *planmodel.Instance, path planmodel.Path, deployed, coming string, remarks eval.Remarks) Judgement {
 	texts := &Texts{Path: path, Coming: &coming}
 	judgement := p.compareText(instance, texts, deployed, remarks)
-	judgement.Texts = texts
+	if judgement.Texts = texts; judgement.Verdict == Real && remarks.Edited != "" {
+		judgement.Evidence += ", and " + remarks.Edited
+	}
 	return judgement
 }
 
@@ -125,7 +127,7 @@ func (p *Predictor) compareText(instance *planmodel.Instance, texts *Texts, depl
 		case remarks.OwnGzip:
 			return undecided(gzipDoubt(path))
 		default:
-			return differs(path, "its digest is another")
+			return differs(path, "it does not match the deployed digest")
 		}
 	}
 	texts.Deployed = &deployed

@@ -55,7 +55,7 @@ func (o *outliner) add(link trace.Link, last []bool) {
 	if link.Inferred {
 		line.text += " (inferred)"
 	}
-	isRepeat := o.inTree[link.Step] || o.shown[link.Step] && len(last) > 0 && size(link.Step, maxRepeated) > maxRepeated
+	isRepeat := o.inTree[link.Step] || o.shown[link.Step] && len(last) > 0 && (link.Changes != nil || size(link.Step, maxRepeated) > maxRepeated)
 	o.shown[link.Step], o.inTree[link.Step] = true, true
 	switch {
 	case link.Text == "":

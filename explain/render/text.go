@@ -151,7 +151,7 @@ func (w textWriter) table(rows []row) error {
 }
 
 func (w textWriter) chain(lines []outlineLine) {
-	const widest = 96
+	const widest = 112
 	texts, column := make([]string, len(lines)), 0
 	for n, line := range lines {
 		var branches strings.Builder

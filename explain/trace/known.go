@@ -15,7 +15,7 @@ import (
 func (t *Tracer) explainKnown(step *Step, owner *planmodel.Instance, path planmodel.Path, leaves []planmodel.Path) {
 	name := bootscript.Label(path)
 	if !slices.ContainsFunc(leaves, func(leaf planmodel.Path) bool { return !undoesDrift(owner, leaf) }) {
-		step.Text = name + " was changed outside Terraform, and the plan changes it back"
+		step.Text = "the plan undoes a change to " + name + " that was made outside Terraform"
 		step.root(owner, Drift, false)
 		return
 	}
@@ -44,10 +44,17 @@ func (t *Tracer) explainKnown(step *Step, owner *planmodel.Instance, path planmo
 	switch {
 	case resource == nil || !resource.Body.Has(path[0].Name):
 		step.Text += ", and is not set in this block: it was removed, or comes from the provider"
-	case cause.step == nil && cause.edit == established:
-		step.Text += ": the configuration gives it a new value"
-	case cause.step == nil:
-		step.Text += ": probably the configuration gives it a new value"
+	case cause.step != nil:
+	case !t.plan.Version.AtLeast(0, 15, 4):
+		step.Text = name + " is not what the configuration says; this version's plan does not tell an edit from drift"
+	case cause.edit == established:
+		step.Text = "the configuration gives " + name + " a new value"
+	case cause.lookup != nil:
+		read := cause.lookup.Instance
+		step.Text += ", by an edit or through a lookup"
+		step.link(&Step{Text: read.Address() + " is read on each plan, and only the saved plan shows its last answer", Range: t.rangeOf(read, "")}, false)
+	default:
+		step.Text += ", probably by an edit"
 	}
 }
 
@@ -195,9 +202,9 @@ func (t *Tracer) changedArguments(read *planmodel.Instance) (result found) {
 			result.add(t.changed(t.planned.Argument(read, name).Origin), false)
 		} else if len(planmodel.KnownChanges(path, previous.At(path), read.Planned().At(path))) > 0 {
 			cause := t.difference(read, path, previous)
-			argument := &Step{Text: "its " + name + " changes", Range: resource.Body.RangeOf(name)}
+			argument := &Step{Text: "its argument " + name + " changes", Range: resource.Body.RangeOf(name)}
 			if argument.link(cause.step, false); cause.step == nil {
-				argument.Text += ": the configuration gives it a new value"
+				argument.Text = "the configuration gives its argument " + name + " a new value"
 			}
 			cause.step = argument
 			result.add(cause, false)

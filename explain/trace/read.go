@@ -18,7 +18,7 @@ func (t *Tracer) explainRead(step *Step, read *planmodel.Instance) {
 			if !read.Planned().Unknown(name) {
 				continue
 			}
-			argument := &Step{Text: "its " + name + " is unknown until apply", Range: resource.Body.RangeOf(name)}
+			argument := &Step{Text: "its argument " + name + " is unknown until apply", Range: resource.Body.RangeOf(name)}
 			if t.explainUnknown(argument, read, planmodel.Path{config.Named(name)}); !argument.isBare() {
 				step.link(argument, false)
 			}

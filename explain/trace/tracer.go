@@ -203,7 +203,7 @@ func (t *Tracer) Attribute(instance *planmodel.Instance, path planmodel.Path) *S
 			step.Text = "part of " + name + " is unknown until apply"
 			known := &Step{}
 			t.explainKnown(known, instance, path, leaves)
-			known.Text = "the rest of " + known.Text
+			known.Text = "in the part that is known, " + known.Text
 			step.link(known, false)
 		}
 	})
