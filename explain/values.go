@@ -51,6 +51,11 @@ func (a *Analysis) valueChange(instance *planmodel.Instance, path planmodel.Path
 	if instance.Updated() || instance.Replaced() {
 		judgement = a.Predictor.Judge(instance, path)
 	}
+	if predicted := a.Predictor.Future.ArgumentAt(instance, path).Data; !after.IsWhollyKnown() && predicted.IsWhollyKnown() && !predicted.IsNull() {
+		if after = predicted; judgement.Verdict.IsNeedless() {
+			after = before
+		}
+	}
 	if texts := judgement.Texts; texts != nil && len(texts.Path) == len(path) {
 		if after = cty.StringVal(*texts.Coming); texts.Deployed != nil {
 			before = cty.StringVal(*texts.Deployed)
@@ -112,8 +117,14 @@ func writeValue(out *strings.Builder, value cty.Value, indent string) {
 			out.WriteString(",\n")
 		}
 		out.WriteString(indent + "]")
+	case out.Len() > maxShownBytes:
 	case value.Type() == cty.String:
-		out.WriteString(strconv.Quote(value.AsString()))
+		// A script inside a map or a block is laid out in lines too, so that the diff finds the one that changes.
+		if script, _ := decoded(value); strings.Contains(strings.TrimSpace(script), "\n") {
+			out.WriteString("<<EOT\n" + strings.TrimSuffix(script, "\n") + "\nEOT")
+		} else {
+			out.WriteString(strconv.Quote(script))
+		}
 	default:
 		out.WriteString(planmodel.TextOf(value))
 	}

@@ -3,6 +3,7 @@ package planmodel
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -185,6 +186,8 @@ func (d *planDecoder) resourceChange(isDrift bool) error {
 	}
 	instance, err := d.instanceAt(address)
 	switch {
+	case isDrift && address == "":
+	// Terraform 0.15.4 to 1.0.0 can leave the address out, and then it is not sure what drifted.
 	case err != nil:
 		return fmt.Errorf("at %q: %w", d.dec.StackPointer(), err)
 	case len(change.Actions) == 0:
@@ -193,8 +196,8 @@ func (d *planDecoder) resourceChange(isDrift bool) error {
 		instance.Deposed = instance.Deposed || !isDrift && !change.Actions.NoOp()
 	case isDrift:
 		instance.Drift = change
-	case instance.Change != nil && instance.Change.Actions.NoOp() == change.Actions.NoOp() && !instance.Resource.IsData():
-		return fmt.Errorf("%q has two changes", address)
+	case instance.Change != nil && !instance.Resource.IsData() && !instance.Change.Actions.NoOp() && !change.Actions.NoOp() && !slices.Equal(instance.Change.Actions, change.Actions):
+		return fmt.Errorf("%q has two different changes", address)
 	case !instance.Pending() || instance.Change == nil:
 		instance.Change, instance.address = change, address
 	}

@@ -30,7 +30,7 @@ func set(names ...string) map[string]bool {
 var (
 	// These work on a collection whose elements are not all known.
 	shallow = set("length", "keys", "values", "merge", "concat", "flatten", "slice", "reverse", "zipmap", "tolist", "tomap", "toset",
-		"chunklist", "coalescelist", "coalesce", "one", "setproduct", "formatlist", "alltrue", "anytrue")
+		"chunklist", "coalescelist", "coalesce", "one", "setproduct", "contains", "formatlist", "alltrue", "anytrue")
 	// These leave gzip in their arguments recognisable.
 	gzipSafe = set("base64encode", "base64gzip", "join", "format", "yamlencode", "jsonencode", "indent", "trimspace", "chomp", "tostring", "compact")
 	// These fail for reasons in the data, never for want of a type, so that try() can rely on the failure.
@@ -103,8 +103,11 @@ func (e *Evaluator) pure(call *hclsyntax.FunctionCallExpr, args []Value) (Value,
 	}
 	if !shallow[name] && slices.ContainsFunc(data, func(v cty.Value) bool { return !v.IsWhollyKnown() }) {
 		result := derive(cty.DynamicVal, args...)
-		if name == "base64encode" || name == "base64gzip" {
+		switch name {
+		case "base64encode", "base64gzip":
 			result.Fragments, result.encoded = args[0].Fragments, true
+		case "startswith", "index", "sort":
+			result = perhapsKnown(result)
 		}
 		return result, nil
 	}
@@ -128,6 +131,12 @@ func (e *Evaluator) pure(call *hclsyntax.FunctionCallExpr, args []Value) (Value,
 		result = result.Remarked(gzipRemarks(name, result))
 	}
 	return result, e.spend(result.weight)
+}
+
+// perhapsKnown marks a result that Terraform can sometimes work out although an ingredient is unknown.
+func perhapsKnown(value Value) Value {
+	value.Origin = Origin{Uncertain: true}.from(value.Origin)
+	return value
 }
 
 func holdsHugeNumberText(data cty.Value) bool {
@@ -186,10 +195,10 @@ func (e *Evaluator) attempt(call *hclsyntax.FunctionCallExpr, f frame) (Value, e
 	return Value{}, errInvalid
 }
 
-// lookup gives unknown for a map with any unknown member, as Terraform's does while planning.
+// lookup gives unknown for a map with any unknown member where old versions of Terraform do.
 func (e *Evaluator) lookup(args []Value) (Value, error) {
 	mapping, key := args[0], args[1]
-	if !mapping.Data.IsKnown() || !key.Data.IsKnown() || mapping.UnknownToTerraform() && !e.options.AtApply {
+	if !mapping.Data.IsKnown() || !key.Data.IsKnown() || mapping.UnknownToTerraform() && !e.options.AtApply && !e.Plan.Version.AtLeast(1, 0, 0) {
 		return e.blocked(derive(cty.DynamicVal, mapping, key), func() Value { return derive(cty.DynamicVal, args...) }), nil
 	}
 	if _, err := keyText(key); err != nil || !planmodel.IsMapping(mapping.Data) {

@@ -158,7 +158,9 @@ func (e *Evaluator) binary(expr *hclsyntax.BinaryOpExpr, f frame) (Value, error)
 		if errors.Is(err, errInvalid) && !e.Plan.Version.AtLeast(1, 12, 0) {
 			return gap("tfexplain cannot evaluate the condition"+at(expr.SrcRange), left.Origin), nil
 		}
-		return derive(cty.BoolVal(text == "true"), left), nil
+		if err != nil || !right.UnknownToTerraform() || e.Plan.Version.AtLeast(1, 10, 0) {
+			return derive(cty.BoolVal(text == "true"), left), nil
+		}
 	}
 	if err != nil {
 		return Value{}, err
@@ -168,7 +170,12 @@ func (e *Evaluator) binary(expr *hclsyntax.BinaryOpExpr, f frame) (Value, error)
 	if (left.Origin != nil || right.Origin != nil) && isCollection(left) && isCollection(right) && planmodel.Equal(left.Data, right.Data) {
 		return gap("the plan lacks the types that decide the comparison"+at(expr.SrcRange), left.Origin, right.Origin), nil
 	}
-	return delegate(&hclsyntax.BinaryOpExpr{Op: expr.Op, LHS: literal(left), RHS: literal(right)}, left, right)
+	result, err := delegate(&hclsyntax.BinaryOpExpr{Op: expr.Op, LHS: literal(left), RHS: literal(right)}, left, right)
+	// From 1.6 on, Terraform knows of many unknown values that they are not null.
+	if err == nil && !result.Data.IsKnown() && (left.Data.IsNull() || right.Data.IsNull()) && e.Plan.Version.AtLeast(1, 6, 0) {
+		result = perhapsKnown(result)
+	}
+	return result, err
 }
 
 func (e *Evaluator) conditional(expr *hclsyntax.ConditionalExpr, f frame) (Value, error) {
