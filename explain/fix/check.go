@@ -28,7 +28,7 @@ func (f *fixer) check(files map[string][]byte) (*predict.Predictor, error) {
 		edited[path.Dir(name)] = true
 		readsEdited = readsEdited || extension != ".tf" && extension != ".tofu"
 	}
-	before, after, replan := f.Tracer.Rule.Graph, deferral.NewGraph(patched), predict.Replanned(f.Plan, patched)
+	before, after, replan := newOrder(f.Tracer.Rule.Graph), newOrder(deferral.NewGraph(patched)), predict.Replanned(f.Plan, patched)
 	if after.HasCycle() {
 		return nil, errors.New("the patched source would have a cycle")
 	}
@@ -58,33 +58,6 @@ func (f *fixer) check(files map[string][]byte) (*predict.Predictor, error) {
 		}
 	})
 	return replan, err
-}
-
-// checkOrder looks at the nearest resources that one waited for. Those further up follow, since each is checked too.
-func checkOrder(before, after *deferral.Graph, resource, patched *config.Resource) error {
-	lost := map[string]bool{}
-	before.Walk(before.Before(deferral.NodeOf(resource)), func(node deferral.Node) bool {
-		if node.IsManaged() && (resource.Name.IsManaged() || predict.Watches(resource.Name.Type, node.Resource().Name.Type)) {
-			lost[node.Resource().Address()] = true
-		}
-		return !node.IsManaged()
-	})
-	after.Walk(after.Before(deferral.NodeOf(patched)), func(node deferral.Node) bool {
-		if node.IsManaged() {
-			delete(lost, node.Resource().Address())
-		}
-		return len(lost) > 0
-	})
-	first := ""
-	for address := range lost {
-		if first == "" || address < first {
-			first = address
-		}
-	}
-	if first != "" {
-		return fmt.Errorf("%s would no longer wait for %s", resource.Address(), first)
-	}
-	return nil
 }
 
 // checkValues makes sure that the patch gives a resource no value other than the one it would get anyway.

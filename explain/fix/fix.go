@@ -6,19 +6,20 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
 
 	"tfexplain/explain"
 	"tfexplain/explain/predict"
 	"tfexplain/planmodel/config"
 )
 
-// Effort bounds how many combinations of edits are checked. Sound edits are all checked in one go,
-// so it matters only where many fail.
+// Effort bounds how many combinations of edits are checked, for a plan of under 100 findings. A larger one
+// gets fewer in proportion. Sound edits are all checked in one go, so it matters only where many fail.
 type Effort int
 
 // The efforts. docs/limits.md lists them.
 const (
-	ForReport Effort = 32
+	ForReport Effort = 128
 	ForPatch  Effort = 4096
 )
 
@@ -45,11 +46,13 @@ type File struct {
 
 type fixer struct {
 	*explain.Analysis
-	source   *source
-	remedies map[*config.Resource]remedy
-	effort   Effort
+	source    *source
+	remedies  map[*config.Resource]remedy
+	narrowed  map[*config.Call]remedy
+	proposals map[string]*proposal
+	effort    Effort
 
-	accepted *proposal
+	accepted []*proposal
 	files    map[string][]byte
 	replan   *predict.Predictor
 }
@@ -57,14 +60,14 @@ type fixer struct {
 // goal is the findings of one block, with the proposals still to try for them.
 type goal struct {
 	findings     []*explain.Finding
-	alternatives []*proposal
+	alternatives [][]*proposal
 	// obstacle is why a remedy could not be proposed, and failure why the first proposal did not hold.
 	obstacle, failure error
 }
 
-// candidate is one proposal, and the goals that have made it.
+// candidate is one set of proposals, and the goals that have asked for it.
 type candidate struct {
-	*proposal
+	parts []*proposal
 	goals []*goal
 }
 
@@ -77,7 +80,11 @@ func Find(analysis *explain.Analysis, effort Effort) *Patch {
 	if !slices.ContainsFunc(analysis.Findings, mayBeAvoidable) {
 		return &Patch{}
 	}
-	f := &fixer{Analysis: analysis, source: newSource(analysis.Config), remedies: map[*config.Resource]remedy{}, effort: effort, accepted: &proposal{}}
+	const leastEffort = 4
+	f := &fixer{
+		Analysis: analysis, source: newSource(analysis.Config), effort: max(leastEffort, effort/Effort(1+len(analysis.Findings)/100)),
+		remedies: map[*config.Resource]remedy{}, narrowed: map[*config.Call]remedy{}, proposals: map[string]*proposal{},
+	}
 	goals := f.goals()
 	for candidates := f.nextCandidates(goals); len(candidates) > 0; candidates = f.nextCandidates(goals) {
 		f.try(candidates)
@@ -89,7 +96,7 @@ func Find(analysis *explain.Analysis, effort Effort) *Patch {
 			}
 		}
 	}
-	patch := &Patch{Summaries: distinct(f.accepted.summaries), tree: f.Config.Tree}
+	patch := &Patch{Summaries: distinct(combine(f.accepted).summaries), tree: f.Config.Tree}
 	for _, name := range slices.Sorted(maps.Keys(f.files)) {
 		patch.Files = append(patch.Files, File{name, f.source.files[name], f.files[name]})
 	}
@@ -132,9 +139,12 @@ func (f *fixer) nextCandidates(goals []*goal) (candidates []*candidate) {
 		if len(goal.alternatives) == 0 || !slices.ContainsFunc(goal.findings, func(finding *explain.Finding) bool { return !isRemoved(finding, f.replan) }) {
 			continue
 		}
-		key := goal.alternatives[0].key()
+		key := ""
+		for _, part := range goal.alternatives[0] {
+			key += strconv.Itoa(part.id) + " "
+		}
 		if byKey[key] == nil {
-			byKey[key] = &candidate{proposal: goal.alternatives[0]}
+			byKey[key] = &candidate{parts: goal.alternatives[0]}
 			candidates = append(candidates, byKey[key])
 		}
 		byKey[key].goals, goal.alternatives = append(byKey[key].goals, goal), goal.alternatives[1:]
@@ -155,13 +165,13 @@ func (f *fixer) try(candidates []*candidate) {
 		}
 		return
 	}
-	combined := &proposal{}
-	combined.add(f.accepted)
+	combined := slices.Clone(f.accepted)
 	for _, c := range candidates {
-		combined.add(c.proposal)
+		combined = append(combined, c.parts...)
 	}
+	combined = distinct(combined)
 	var replan *predict.Predictor
-	files, err := f.source.apply(combined)
+	files, err := f.source.apply(combine(combined))
 	if err == nil {
 		replan, err = f.check(files)
 	}

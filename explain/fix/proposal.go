@@ -11,6 +11,7 @@ import (
 
 // proposal is a set of edits to the source as it was planned. Proposals combine, and one that is made twice counts once.
 type proposal struct {
+	id int
 	// summaries are verb phrases.
 	summaries []string
 	edits     []edit
@@ -52,15 +53,19 @@ func (p *proposal) replace(where hcl.Range, text string) {
 
 func (p *proposal) say(summary string) { p.summaries = append(p.summaries, summary) }
 
-func (p *proposal) add(other *proposal) {
-	p.summaries, p.edits = append(p.summaries, other.summaries...), append(p.edits, other.edits...)
-	p.locals, p.waits = append(p.locals, other.locals...), append(p.waits, other.waits...)
-	p.attributes = append(p.attributes, other.attributes...)
+func combine(parts []*proposal) *proposal {
+	p := &proposal{}
+	for _, part := range parts {
+		p.summaries, p.edits = append(p.summaries, part.summaries...), append(p.edits, part.edits...)
+		p.locals, p.waits = append(p.locals, part.locals...), append(p.waits, part.waits...)
+		p.attributes = append(p.attributes, part.attributes...)
+	}
+	return p
 }
 
 func (p *proposal) isEmpty() bool { return len(p.edits)+len(p.locals)+len(p.waits) == 0 }
 
-// key is the same for proposals that do the same, as those for the callers of one module do.
+// key is the same for proposals that do the same.
 func (p *proposal) key() string {
 	var parts []string
 	for _, e := range p.edits {
@@ -68,6 +73,9 @@ func (p *proposal) key() string {
 	}
 	for _, wait := range p.waits {
 		parts = append(parts, fmt.Sprint(wait.block.TypeRange, wait.entries))
+	}
+	for _, local := range p.locals {
+		parts = append(parts, fmt.Sprint(local))
 	}
 	slices.Sort(parts)
 	return strings.Join(slices.Compact(parts), "\n")

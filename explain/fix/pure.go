@@ -28,11 +28,8 @@ func (f *fixer) freePureRead(p *proposal, read *config.Resource) error {
 	}
 	var direct []use
 	for _, ref := range read.References() {
-		if ref.Kind == config.ToResource && ref.Resource.IsManaged() && read.Module.Resources[ref.Resource] != nil && !hashed[ref.Range] {
-			uses := f.source.uses[read.Module][ref.Subject()]
-			if at := slices.IndexFunc(uses, func(u use) bool { return u.Range == ref.Range }); at >= 0 {
-				direct = append(direct, uses[at])
-			}
+		if use, ok := f.source.useAt[ref.Range]; ok && ref.Resource.IsManaged() && read.Module.Resources[ref.Resource] != nil && !hashed[ref.Range] {
+			direct = append(direct, use)
 		}
 	}
 	if len(direct) == 0 || f.useTemplatefile(p, read) {

@@ -12,42 +12,74 @@ import (
 	"tfexplain/planmodel/config"
 )
 
-// remedy is what frees one read, or why nothing can.
+// remedy is the proposals that together end a wait, or why nothing can.
 type remedy struct {
-	*proposal
-	err error
+	parts []*proposal
+	err   error
 }
 
-// alternatives returns the proposals for the findings of one block, best first. Its error says why one is missing.
-func (f *fixer) alternatives(findings []*explain.Finding) (all []*proposal, err error) {
-	// First free the reads whose results reach the finding. Failing that, free what they wait for.
-	for _, throughWaits := range []bool{false, true} {
-		combined := &proposal{}
-		for _, step := range readsBehind(findings, throughWaits) {
-			if remedy := f.remedyFor(step); remedy.err != nil {
-				err = cmp.Or(err, remedy.err)
-			} else {
-				combined.add(remedy.proposal)
-			}
+// propose makes a remedy of one proposal. Equal ones, as those for the callers of one module are, become the same one.
+func (f *fixer) propose(fill func(*proposal) error) remedy {
+	p := &proposal{}
+	if err := fill(p); err != nil || p.isEmpty() {
+		return remedy{err: err}
+	}
+	key := p.key()
+	if f.proposals[key] == nil {
+		p.id, f.proposals[key] = len(f.proposals), p
+	}
+	return remedy{parts: []*proposal{f.proposals[key]}}
+}
+
+// alternatives returns the sets of proposals for the findings of one block, best first. Its error says why one is missing.
+func (f *fixer) alternatives(findings []*explain.Finding) (all [][]*proposal, err error) {
+	// First free the reads whose results reach the finding. Failing that, free what they wait for too.
+	waiting := waitingReads(findings)
+	for _, steps := range [][]*trace.Step{onValuePaths(findings, waiting), waiting} {
+		var parts []*proposal
+		for _, step := range steps {
+			remedy := f.remedyFor(step)
+			parts, err = append(parts, remedy.parts...), cmp.Or(err, remedy.err)
 		}
-		all = append(all, combined)
+		all = append(all, distinct(parts))
 	}
 	if at := slices.IndexFunc(findings, func(finding *explain.Finding) bool { return finding.Verdict == predict.Cosmetic }); at >= 0 {
 		restorations, restoreErr := f.restorations(findings[at])
+		freeing := all[0]
+		all, err = nil, cmp.Or(err, restoreErr)
 		for _, restoration := range restorations {
-			restoration.add(all[0])
+			all = append(all, slices.Concat(restoration.parts, freeing))
 		}
-		all, err = restorations, cmp.Or(err, restoreErr)
 	}
-	all = slices.CompactFunc(slices.DeleteFunc(all, (*proposal).isEmpty), func(a, b *proposal) bool { return a.key() == b.key() })
+	all = slices.CompactFunc(slices.DeleteFunc(all, func(parts []*proposal) bool { return len(parts) == 0 }), slices.Equal)
 	if len(all) == 0 && err == nil {
 		err = errors.New("no edit of the source that tfexplain knows would keep the value known")
 	}
 	return all, err
 }
 
-// readsBehind returns one step for each data block that the rule defers on the way to the findings.
-func readsBehind(findings []*explain.Finding, throughWaits bool) (reads []*trace.Step) {
+// waitingReads returns one step for each data block that the rule defers on the way to the findings.
+func waitingReads(findings []*explain.Finding) (reads []*trace.Step) {
+	seen, blocks := map[*trace.Summary]bool{}, map[string]bool{}
+	for _, finding := range findings {
+		if seen[finding.Summary] {
+			continue
+		}
+		seen[finding.Summary] = true
+		for _, read := range finding.Reads {
+			if len(read.Reasons) > 0 && !blocks[read.Read.Block()] {
+				blocks[read.Read.Block()], reads = true, append(reads, read.Step)
+			}
+		}
+	}
+	return reads
+}
+
+// onValuePaths keeps the reads whose results flow into the findings.
+func onValuePaths(findings []*explain.Finding, reads []*trace.Step) []*trace.Step {
+	if len(reads) < 2 {
+		return reads
+	}
 	var queue []*trace.Step
 	for _, finding := range findings {
 		queue = append(queue, finding.Chain)
@@ -55,30 +87,30 @@ func readsBehind(findings []*explain.Finding, throughWaits bool) (reads []*trace
 	seen, blocks := map[*trace.Step]bool{}, map[string]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		step := queue[0]
-		if seen[step] || step.Waits && !throughWaits {
+		if seen[step] || step.Waits {
 			continue
 		}
-		if seen[step] = true; len(step.Reasons) > 0 && !blocks[step.Read.Block()] {
-			blocks[step.Read.Block()], reads = true, append(reads, step)
+		if seen[step] = true; step.Read != nil {
+			blocks[step.Read.Block()] = true
 		}
 		for _, cause := range step.Causes {
 			queue = append(queue, cause.Step)
 		}
 	}
-	return reads
+	return slices.DeleteFunc(slices.Clone(reads), func(read *trace.Step) bool { return !blocks[read.Read.Block()] })
 }
 
 func (f *fixer) remedyFor(step *trace.Step) remedy {
 	read := f.Config.ResourceOf(step.Read)
 	if _, ok := f.remedies[read]; !ok {
-		p := &proposal{}
-		f.remedies[read] = remedy{p, f.free(p, read, step.Reasons)}
+		f.remedies[read] = f.free(read, step.Reasons)
 	}
 	return f.remedies[read]
 }
 
 // free proposes the edits after which a data source no longer waits.
-func (f *fixer) free(p *proposal, read *config.Resource, reasons []deferral.Reason) error {
+func (f *fixer) free(read *config.Resource, reasons []deferral.Reason) (all remedy) {
+	// The data source's own dependencies are under nil.
 	var calls []*config.Call
 	unwanted := map[*config.Call][]config.Reference{}
 	for _, reason := range reasons {
@@ -87,33 +119,32 @@ func (f *fixer) free(p *proposal, read *config.Resource, reasons []deferral.Reas
 		}
 		unwanted[reason.Call] = append(unwanted[reason.Call], reason.Ref)
 	}
-	isLookup := !predict.IsPure(read.Name.Type) && !predict.IsAmbient(read.Name.Type)
-	if isLookup && f.openRead(read) == nil {
+	edit := func(fill func(*proposal, *config.Resource) error) remedy {
+		if err := f.source.open(read.Module); err != nil {
+			return remedy{err: err}
+		}
+		if _, err := editable(read.Declaration, read.Address()); err != nil {
+			return remedy{err: err}
+		}
+		return f.propose(func(p *proposal) error { return fill(p, read) })
+	}
+	if !predict.IsPure(read.Name.Type) && !predict.IsAmbient(read.Name.Type) {
 		// Once the lookup is gone, no module's depends_on can defer it.
-		own := &proposal{}
-		if err := f.useOwnAttributes(own, read); err == nil || unwanted[nil] != nil {
-			p.add(own)
-			return err
+		if own := edit(f.useOwnAttributes); own.err == nil || unwanted[nil] != nil {
+			return own
 		}
 	}
 	for _, call := range calls {
-		if call != nil {
-			if err := f.narrowCall(p, call, unwanted[call]); err != nil {
-				return err
-			}
-		} else if err := f.openRead(read); err != nil {
-			return err
-		} else if err := f.freePureRead(p, read); err != nil {
-			return err
+		one, ok := f.narrowed[call]
+		if call == nil {
+			one = edit(f.freePureRead)
+		} else if !ok {
+			one = f.propose(func(p *proposal) error { return f.narrowCall(p, call, unwanted[call]) })
+			f.narrowed[call] = one
+		}
+		if all.parts = append(all.parts, one.parts...); one.err != nil {
+			return one
 		}
 	}
-	return nil
-}
-
-func (f *fixer) openRead(read *config.Resource) error {
-	if err := f.source.open(read.Module); err != nil {
-		return err
-	}
-	_, err := editable(read.Declaration, read.Address())
-	return err
+	return all
 }

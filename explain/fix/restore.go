@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"regexp"
@@ -26,7 +27,7 @@ type passage struct {
 }
 
 // restorations returns the ways in which a cosmetic difference may be undone, smallest first.
-func (f *fixer) restorations(finding *explain.Finding) ([]*proposal, error) {
+func (f *fixer) restorations(finding *explain.Finding) ([]remedy, error) {
 	texts := finding.Texts
 	if texts == nil || texts.Deployed == nil {
 		return nil, errors.New("the deployed script is not in the evidence")
@@ -36,19 +37,24 @@ func (f *fixer) restorations(finding *explain.Finding) ([]*proposal, error) {
 	}
 	passages, err := f.passagesOf(finding.Instance, texts.Path[0].Name)
 	if len(passages) == 0 {
-		return nil, errors.Join(err, errors.New("the script's text is not in a file that tfexplain may edit"))
+		return nil, cmp.Or(err, errors.New("the script's text is not in a file that tfexplain may edit"))
 	}
 	deployed, _ := bootscript.Decode(*texts.Deployed)
 	coming, _ := bootscript.Decode(*texts.Coming)
-	var all []*proposal
+	var all []remedy
+	add := func(made *proposal) {
+		if one := f.propose(func(p *proposal) error { *p = *made; return nil }); len(one.parts) > 0 {
+			all = append(all, one)
+		}
+	}
 	if slices.Contains(finding.Cosmetic, bootscript.LineEndings) {
 		files := slices.DeleteFunc(slices.Clone(passages), func(p passage) bool { return !p.isFile })
 		for _, chosen := range [][]passage{files, passages} {
-			all = append(all, f.withEndings(chosen, "lf", bootscript.ToLF), f.withEndings(chosen, "crlf", bootscript.ToCRLF))
+			add(f.withEndings(chosen, "lf", bootscript.ToLF))
+			add(f.withEndings(chosen, "crlf", bootscript.ToCRLF))
 		}
 	}
-	all = append(all, f.withGaps(passages, deployed, coming))
-	if all = slices.DeleteFunc(all, (*proposal).isEmpty); len(all) == 0 {
+	if add(f.withGaps(passages, deployed, coming)); len(all) == 0 {
 		return nil, errors.New("the difference is in how the script is encoded, not in its text")
 	}
 	return all, nil

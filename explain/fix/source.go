@@ -23,13 +23,15 @@ type source struct {
 	// names holds the locals given out so far, by folder and expression. taken holds them by folder and name.
 	names map[[2]string]string
 	taken map[[2]string]bool
+	// uses holds the uses in each open module, by what they name.
 	uses  map[*config.Module]map[string][]use
+	useAt map[hcl.Range]use
 }
 
 func newSource(cfg *config.Config) *source {
 	return &source{
 		config: cfg, files: map[string][]byte{}, names: map[[2]string]string{}, taken: map[[2]string]bool{},
-		uses: map[*config.Module]map[string][]use{},
+		uses: map[*config.Module]map[string][]use{}, useAt: map[hcl.Range]use{},
 	}
 }
 
@@ -54,7 +56,7 @@ func (s *source) open(module *config.Module) error {
 			return fmt.Errorf("%s is not byte for byte what was planned; plan again", file.Name)
 		}
 		s.files[file.Name] = content
-		collectUses(uses, file)
+		s.collectUses(uses, file)
 	}
 	s.uses[module] = uses
 	return nil
@@ -145,7 +147,7 @@ func (u use) upTo(steps int) hcl.Range {
 	return u.traversal[:len(config.PathOf(u.traversal))-len(u.Rest)+steps].SourceRange()
 }
 
-func collectUses(uses map[string][]use, file *config.File) {
+func (s *source) collectUses(uses map[string][]use, file *config.File) {
 	var visit func(*hclsyntax.Body, *hclsyntax.Block)
 	visit = func(body *hclsyntax.Body, top *hclsyntax.Block) {
 		for _, attribute := range sortedAttributes(body) {
@@ -157,7 +159,7 @@ func collectUses(uses map[string][]use, file *config.File) {
 					} else {
 						found.isOrdering = attribute.Name == "depends_on" || attribute.Name == "replace_triggered_by"
 					}
-					uses[ref.Subject()] = append(uses[ref.Subject()], found)
+					uses[ref.Subject()], s.useAt[ref.Range] = append(uses[ref.Subject()], found), found
 				}
 			}
 		}
