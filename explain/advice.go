@@ -94,7 +94,7 @@ func (a *Analysis) adviseOnRoot(finding *Finding, root trace.Root) []Advice {
 		return []Advice{{"accept_change", "Plan again without -replace, unless the replacement is meant.", "None."}}
 	case trace.Kind(bootscript.LineEndings):
 		return []Advice{{"restore_bytes",
-			"Restore the deployed line endings in what " + finding.Attributes[0] + " is built from, and hold them with .gitattributes.",
+			"Restore the deployed line endings in what " + root.Block + " is built from, and hold them with .gitattributes.",
 			".gitattributes does not cover downloaded modules. If the deployed script is the CRLF one, changing to LF is itself a rebuild."}}
 	case trace.Kind(bootscript.Whitespace):
 		return []Advice{{"restore_bytes", "Restore the deployed trailing spaces and blank lines, or keep the clean-up for the next real change.", "The stray whitespace stays until then."}}

@@ -111,7 +111,7 @@ func (e *Evaluator) pure(call *hclsyntax.FunctionCallExpr, args []Value) (Value,
 		}
 		return result, nil
 	}
-	if err := e.spend(funcs.Growth(name, data, MaxWork*bytesPerStep) / bytesPerStep); err != nil {
+	if err := e.spend(operatorSteps + funcs.Growth(name, data, MaxWork*bytesPerStep)/bytesPerStep); err != nil {
 		return Value{}, err
 	}
 	if funcs.ReadsNumbers(name) && slices.ContainsFunc(data, holdsHugeNumberText) {

@@ -142,7 +142,7 @@ func (e *Evaluator) operand(expr hclsyntax.Expression, f frame) (Value, error) {
 		err = errTooMuchWork
 	}
 	if err == nil {
-		err = e.spend(value.weight)
+		err = e.spend(value.weight + operatorSteps/2)
 	}
 	return value, err
 }

@@ -15,8 +15,10 @@ const (
 	// expression, one element, or bytesPerStep of text.
 	MaxWork      = 2_000_000
 	bytesPerStep = 16
+	// An operator or a function takes about as long as this many plain steps.
+	operatorSteps = 12
 	// maxTotalWork bounds the steps of all evaluations that ran into MaxWork or came near it.
-	maxTotalWork = 20 * MaxWork
+	maxTotalWork = 8 * MaxWork
 	// maxTemplateDepth bounds templates that render templates.
 	maxTemplateDepth = 64
 	// maxReferenceDepth bounds a chain of locals, variables, outputs and reads.

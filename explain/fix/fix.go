@@ -89,9 +89,13 @@ func Find(analysis *explain.Analysis, effort Effort) *Patch {
 	for candidates := f.nextCandidates(goals); len(candidates) > 0; candidates = f.nextCandidates(goals) {
 		f.try(candidates)
 	}
+	for _, finding := range f.Findings {
+		// One that only follows from a patched finding goes too.
+		finding.Patch.Available = finding.Verdict != predict.Real && isRemoved(finding, f.replan)
+	}
 	for _, goal := range goals {
 		for _, finding := range goal.findings {
-			if finding.Patch.Available = isRemoved(finding, f.replan); !finding.Patch.Available {
+			if !finding.Patch.Available {
 				finding.Patch.Declined = f.whyNot(goal, finding)
 			}
 		}

@@ -55,7 +55,7 @@ func (f *fixer) restorations(finding *explain.Finding) ([]remedy, error) {
 		}
 	}
 	if add(f.withGaps(passages, deployed, coming)); len(all) == 0 {
-		return nil, errors.New("the difference is in how the script is encoded, not in its text")
+		return nil, errors.New("the difference is not in the text of a file or string that tfexplain can find")
 	}
 	return all, nil
 }

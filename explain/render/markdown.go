@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"path"
+	"slices"
 	"sort"
 	"strings"
 
@@ -24,8 +25,9 @@ type MarkdownOptions struct {
 const (
 	valuesPart = iota
 	chainsPart
-	causesPart
 	instancesPart
+	evidencePart
+	causesPart
 	rowsPart
 	partCount
 )
@@ -59,13 +61,12 @@ func Markdown(sections []Section, options MarkdownOptions) string {
 		allowed[part] = math.MaxInt
 	}
 	w := write(allowed)
-	total := w.wanted
 	for part := 0; options.Limit > 0 && w.Len() > options.Limit && part < partCount; part++ {
 		allowed[part] = 0
 		if w = write(allowed); w.Len() > options.Limit {
 			continue
 		}
-		tooMany := sort.Search(total[part], func(count int) bool {
+		tooMany := sort.Search(w.wanted[part], func(count int) bool {
 			allowed[part] = count
 			return write(allowed).Len() > options.Limit
 		})
@@ -75,20 +76,32 @@ func Markdown(sections []Section, options MarkdownOptions) string {
 	return w.String()
 }
 
-// take is true while a part's allowance lasts.
+// take is true while a part's allowance lasts. An attempt that is too long already writes no more.
 func (w *markdownWriter) take(part int) bool {
 	w.wanted[part]++
-	return w.wanted[part] <= w.allowed[part]
+	return w.wanted[part] <= w.allowed[part] && (w.options.Limit == 0 || w.Len() <= w.options.Limit)
 }
 
 func (w *markdownWriter) paragraph(parts ...string) {
 	w.WriteString(strings.Join(parts, "") + "\n\n")
 }
 
-func (w *markdownWriter) folded(summary string, body func()) {
-	w.paragraph("<details><summary>", summary, "</summary>")
-	body()
-	w.paragraph("\n</details>")
+// folded writes as many of a part's items as are allowed, under a summary. With none, it writes nothing.
+func (w *markdownWriter) folded(summary string, part, count int, item func(n int)) {
+	isOpen := false
+	for n := range count {
+		if !w.take(part) {
+			continue
+		}
+		if !isOpen {
+			w.paragraph("<details><summary>", summary, "</summary>")
+		}
+		isOpen = true
+		item(n)
+	}
+	if isOpen {
+		w.paragraph("\n</details>")
+	}
 }
 
 func (w *markdownWriter) document(sections []Section, groups [][]*group) {
@@ -135,14 +148,7 @@ func (w *markdownWriter) section(section Section, groups []*group, named bool) {
 	}
 	chains := newOutliner(false)
 	for _, g := range groups {
-		if w.take(causesPart) {
-			w.group(g, chains)
-		} else {
-			w.wanted[chainsPart]++
-		}
-		for _, e := range g.entries {
-			w.instances(e)
-		}
+		w.group(g, chains)
 	}
 	if hint := sharpen(section.Report); hint != "" && w.allowed[causesPart] >= w.wanted[causesPart] {
 		w.paragraph(prose(hint))
@@ -173,8 +179,48 @@ func (w *markdownWriter) table(rows []row) {
 }
 
 func (w *markdownWriter) group(g *group, chains *outliner) {
-	w.paragraph("**Root cause:** ", listRoots(g.roots, maxListed, code))
+	if w.take(causesPart) {
+		w.paragraph("**Root cause:** ", listRoots(g.roots, maxListed, code))
+		w.verdicts(g)
+		for _, advice := range g.advice() {
+			fmt.Fprintf(w, "- **Fix:** %s *Cost:* %s\n", prose(advice.Text), prose(advice.Cost))
+		}
+		for _, line := range g.patchLines(w.report.Level) {
+			w.WriteString("- " + prose(line) + "\n")
+		}
+		w.WriteString("\n")
+	}
+	w.folded("The chain of causes", chainsPart, len(g.entries), func(n int) { w.chain(chains.outline(g.entries[n].Chain)) })
+	withValues := slices.DeleteFunc(slices.Clone(g.entries), func(e *entry) bool { return len(e.Values) == 0 })
+	w.folded("Values", valuesPart, len(withValues), func(n int) { w.values(withValues[n].Instance.Address(), withValues[n].Values) })
 	for _, e := range g.entries {
+		// The table only counts these.
+		if len(e.all) > maxRowsPerEntry {
+			summary := fmt.Sprintf("Instances with the verdict %s (%d)", verdictWords(e.Verdict), len(e.all))
+			w.folded(summary, instancesPart, len(e.all), func(n int) { w.WriteString("- " + code(e.all[n].Instance.Address()) + "\n") })
+		}
+	}
+}
+
+// verdicts says once what holds for several of a group's blocks.
+func (w *markdownWriter) verdicts(g *group) {
+	var merged []*entry
+	byEvidence := map[string]*entry{}
+	for _, e := range g.entries {
+		key := e.Evidence
+		for _, note := range e.Notes {
+			key += note.Message
+		}
+		if byEvidence[key] == nil {
+			byEvidence[key] = &entry{Finding: e.Finding}
+			merged = append(merged, byEvidence[key])
+		}
+		byEvidence[key].all = append(byEvidence[key].all, e.all...)
+	}
+	for _, e := range merged {
+		if !w.take(evidencePart) {
+			continue
+		}
 		subject := code(e.Instance.Address())
 		if len(e.all) > 1 {
 			subject += fmt.Sprintf(" and %d more", len(e.all)-1)
@@ -185,24 +231,6 @@ func (w *markdownWriter) group(g *group, chains *outliner) {
 		}
 		if consequences := e.consequences(maxListed, code); consequences != "" {
 			fmt.Fprintf(w, "  - Also changes: %s\n", consequences)
-		}
-	}
-	for _, advice := range g.advice() {
-		fmt.Fprintf(w, "- **Fix:** %s *Cost:* %s\n", prose(advice.Text), prose(advice.Cost))
-	}
-	for _, line := range g.patchLines(w.report.Level) {
-		w.WriteString("- " + prose(line) + "\n")
-	}
-	if w.WriteString("\n"); w.take(chainsPart) {
-		w.folded("The chain of causes", func() {
-			for _, e := range g.entries {
-				w.chain(chains.outline(e.Chain))
-			}
-		})
-	}
-	for _, e := range g.entries {
-		if len(e.Values) > 0 && w.take(valuesPart) {
-			w.folded("Values", func() { w.values(e.Instance.Address(), e.Values) })
 		}
 	}
 }
@@ -246,25 +274,9 @@ func (w *markdownWriter) values(address string, changes []explain.ValueChange) {
 	}
 }
 
-// instances lists those that the table only counts.
-func (w *markdownWriter) instances(e *entry) {
-	if len(e.all) <= maxRowsPerEntry {
-		return
-	}
-	var list strings.Builder
-	for _, finding := range e.all {
-		if w.take(instancesPart) {
-			list.WriteString("- " + code(finding.Instance.Address()) + "\n")
-		}
-	}
-	if list.Len() > 0 {
-		w.folded(fmt.Sprintf("Instances with the verdict %s (%d)", verdictWords(e.Verdict), len(e.all)), func() { w.WriteString(list.String()) })
-	}
-}
-
 func (w *markdownWriter) omissions() {
 	var parts []string
-	for part, noun := range [partCount]string{"value listing", "chain", "explanation", "instance name", "row"} {
+	for part, noun := range [partCount]string{"value listing", "chain", "instance name", "reason", "explanation", "row"} {
 		switch missing := w.wanted[part] - w.allowed[part]; {
 		case missing <= 0:
 		case part == rowsPart:

@@ -1,0 +1,147 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"tfexplain/cmd/tfexplain/internal/forge/forgetest"
+	"tfexplain/fixtures/synth"
+)
+
+func onBothForges(t *testing.T, test func(*testing.T, *forgetest.Server)) {
+	t.Run("github", func(t *testing.T) { test(t, forgetest.NewGitHub(t)) })
+	t.Run("gitlab", func(t *testing.T) { test(t, forgetest.NewGitLab(t)) })
+}
+
+// comment runs the command as a CI job would, and checks its exit status and that the token stays unprinted.
+func comment(t *testing.T, server *forgetest.Server, status int, plan []byte, args ...string) result {
+	t.Helper()
+	done := runWith(server.Env, plan, append(args, "comment")...)
+	if done.status != status || strings.Contains(done.stdout+done.stderr, forgetest.Token) {
+		t.Fatalf("exit %d, want %d: %s", done.status, status, done.stderr)
+	}
+	return done
+}
+
+func onlyComment(t *testing.T, server *forgetest.Server) string {
+	t.Helper()
+	if count := len(server.Comments()); count != 1 {
+		t.Fatalf("%d comments, want 1", count)
+	}
+	return server.Comments()[0].Body
+}
+
+func TestOneCommentFollowsThePlan(t *testing.T) {
+	onBothForges(t, func(t *testing.T, server *forgetest.Server) {
+		clean, needless := recordedCase("no-changes"), recordedCase("two-roots")
+		if comment(t, server, 0, clean.plan); len(server.Comments()) > 0 {
+			t.Fatal("a clean plan got a comment")
+		}
+		comment(t, server, 0, needless.plan)
+		wantIn(t, onlyComment(t, server), "1 replacement, verdict unknown", "<details>")
+
+		for range 2 {
+			comment(t, server, 2, needless.plan, append(needless.levels()[1], "--fail-on", "needless")...)
+		}
+		wantIn(t, onlyComment(t, server), "1 replacement, needless")
+		if updates := server.Calls(forgetest.Update); updates != 1 {
+			t.Errorf("%d updates, want 1", updates)
+		}
+
+		comment(t, server, 1, []byte("{"))
+		wantIn(t, onlyComment(t, server), "1 replacement, needless")
+		comment(t, server, 0, bytes.Replace(clean.plan, []byte(`"errored":false`), []byte(`"errored":true`), 1))
+		if body := onlyComment(t, server); strings.Contains(body, "resolved") {
+			t.Errorf("an errored plan resolves the comment:\n%s", body)
+		}
+		comment(t, server, 0, clean.plan)
+		wantIn(t, onlyComment(t, server), "resolved")
+	})
+}
+
+func TestCommentSurvivesALostReplyARateLimitAndAServerError(t *testing.T) {
+	onBothForges(t, func(t *testing.T, server *forgetest.Server) {
+		now := map[string]string{"Retry-After": "0"}
+		server.Fail(forgetest.List, forgetest.Fault{Status: http.StatusTooManyRequests, Header: now})
+		server.Fail(forgetest.Create, forgetest.Fault{Status: http.StatusBadGateway, Header: now, Applied: true})
+		comment(t, server, 0, recordedCase("two-roots").plan)
+		wantIn(t, onlyComment(t, server), "aws_launch_configuration.app")
+	})
+}
+
+func TestCommentLinksToTheCommitAndPostsNoSource(t *testing.T) {
+	onBothForges(t, func(t *testing.T, server *forgetest.Server) {
+		c, repository := recordedCase("secrets-in-script"), t.TempDir()
+		source := filepath.Join(repository, "envs", "prod")
+		check(errors.Join(os.Mkdir(filepath.Join(repository, ".git"), 0o755), os.CopyFS(source, os.DirFS(c.path("src")))))
+		comment(t, server, 0, c.plan, "--source", source)
+		body := onlyComment(t, server)
+		wantIn(t, body, forgetest.Commit+"/envs/prod/main.tf#L37)", "`tfexplain fix` prints one")
+		for _, secret := range c.Secrets {
+			if strings.Contains(body, secret) {
+				t.Errorf("%s is posted", secret)
+			}
+		}
+	})
+}
+
+func TestForbiddenCommentStillReachesTheLog(t *testing.T) {
+	plan := recordedCase("two-roots").plan
+	onBothForges(t, func(t *testing.T, server *forgetest.Server) {
+		server.Fail(forgetest.Create, forgetest.Forbidden())
+		done := comment(t, server, 1, plan)
+		wantIn(t, done.stdout, "aws_launch_configuration.app is replaced")
+		if !strings.Contains(done.stderr, "pull-requests: write") && !strings.Contains(done.stderr, "api") {
+			t.Errorf("no permission is named: %s", done.stderr)
+		}
+	})
+	onBothForges(t, func(t *testing.T, server *forgetest.Server) {
+		server.FromFork(t)
+		summary := filepath.Join(t.TempDir(), "summary.md")
+		server.Env["GITHUB_STEP_SUMMARY"] = summary
+		wantIn(t, comment(t, server, 0, plan).stdout, "aws_launch_configuration.app is replaced")
+		if server.Env["GITHUB_ACTIONS"] != "" {
+			wantIn(t, string(must(os.ReadFile(summary))), "### tfexplain: 1 replacement")
+		}
+	})
+}
+
+func TestOversizeCommentLosesDetailBeforeFindings(t *testing.T) {
+	fleet := func(t *testing.T, servers, length int) []byte {
+		stack := synth.NewStack()
+		for n := range servers {
+			stack.Server(fmt.Sprintf("node%d_%s", n, strings.Repeat("x", length)), synth.Seed)
+		}
+		return enter(t, stack)
+	}
+	onBothForges(t, func(t *testing.T, server *forgetest.Server) {
+		fitting, length := 150, 200
+		if server.Env["GITHUB_ACTIONS"] == "" {
+			fitting, length = 200, 3000
+		}
+		comment(t, server, 0, fleet(t, fitting, length))
+		body := onlyComment(t, server)
+		wantIn(t, body, "Left out to fit the size limit: ", " chains.", "**Fix:**")
+		if rows := strings.Count(body, "| **needless** |"); rows != fitting || markdownFault(body) != "" {
+			t.Errorf("%d rows of %d; %s", rows, fitting, markdownFault(body))
+		}
+
+		comment(t, server, 0, fleet(t, 2*fitting, length))
+		body = onlyComment(t, server)
+		missing := 2*fitting - strings.Count(body, "| **needless** |")
+		wantIn(t, body, fmt.Sprintf("%d replacements, all needless", 2*fitting), fmt.Sprintf("%d rows with %d findings", missing, missing))
+		if fault := markdownFault(body); fault != "" {
+			t.Error(fault)
+		}
+	})
+}
+
+func TestDryRunNeedsNoServer(t *testing.T) {
+	wantIn(t, output(t, recordedCase("two-roots").plan, "comment", "--dry-run", "--key", "prod"), "<!-- tfexplain key:", "### tfexplain: 1 replacement")
+}
