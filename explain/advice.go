@@ -165,7 +165,7 @@ func (a *Analysis) adviseOnOwnDependencies(step *trace.Step, byRoute map[deferra
 	if len(byRoute[deferral.ByDependsOn])+len(byRoute[deferral.Always]) > 0 {
 		advice = append(advice, Advice{"move_depends_on",
 			"Move the depends_on of " + name + " to the resources that use its result.",
-			"None: they wait as before. Deleting it instead loses the order."})
+			"None: they wait as before. Deleting it loses the order, and on a module call it defers that module's data sources."})
 	}
 	switch {
 	case a.Tracer.Rule.HasConditions(resource):

@@ -198,7 +198,7 @@ func (d *planDecoder) resourceChange(isDrift bool) error {
 		instance.Drift = change
 	case instance.Change != nil && !instance.Resource.IsData() && !instance.Change.Actions.NoOp() && !change.Actions.NoOp() && !slices.Equal(instance.Change.Actions, change.Actions):
 		return fmt.Errorf("%q has two different changes", address)
-	case !instance.Pending() || instance.Change == nil:
+	case !instance.Changes():
 		instance.Change, instance.address = change, address
 	}
 	return nil

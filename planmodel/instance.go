@@ -95,8 +95,11 @@ func (i *Instance) does(action tfjson.Action) bool {
 }
 
 // Pending is true for any action but no-op.
-func (i *Instance) Pending() bool {
-	return i.Deposed || i.Change != nil && len(i.Change.Actions) > 0 && !i.Change.Actions.NoOp()
+func (i *Instance) Pending() bool { return i.Deposed || i.Changes() }
+
+// Changes is Pending without deposed objects, whose deletion defers no read.
+func (i *Instance) Changes() bool {
+	return i.Change != nil && len(i.Change.Actions) > 0 && !i.Change.Actions.NoOp()
 }
 
 func (i *Instance) leaves() bool { return i.does(tfjson.ActionDelete) || i.does(tfjson.ActionForget) }

@@ -17,6 +17,8 @@ type Attribute struct {
 	steps []string
 	// Hash is how the provider may store the script. It is nil where it stores what it was given.
 	Hash Hash
+	// Decoded is true when a script given as base64, and not stored as a digest, is stored decoded.
+	Decoded bool
 	// InPlace is true when a change need not replace the resource.
 	InPlace bool
 	// Restarts is true when an update in place stops and starts the machine.
@@ -49,7 +51,7 @@ var (
 
 var byType = map[string][]Attribute{
 	"aws_instance": {
-		{steps: []string{"user_data"}, Hash: sha1OfDecoded, InPlace: true, Restarts: true},
+		{steps: []string{"user_data"}, Hash: sha1OfDecoded, Decoded: true, InPlace: true, Restarts: true},
 		{steps: []string{"user_data_base64"}, InPlace: true, Restarts: true, ReplaceFlag: "user_data_replace_on_change"},
 	},
 	"aws_spot_instance_request": awsHashed,

@@ -168,7 +168,7 @@ func (r *Rule) reasonsBefore013(resource *config.Resource, read *planmodel.Insta
 		if instance == nil && len(ref.Rest) > 0 {
 			instance = read.Module.Instance(ref.Resource, ref.Rest[0])
 		}
-		if instance != nil && !named[instance] && instance.Pending() && r.pending(instance) {
+		if instance != nil && !named[instance] && instance.Changes() && r.pending(instance) {
 			named[instance] = true
 			reasons = append(reasons, Reason{Route: ByReference, Ref: ref, Changes: &Upstream{Instances: []*planmodel.Instance{instance}}})
 		}
@@ -200,7 +200,7 @@ func (r *Rule) changesOf(node Node, within *planmodel.Module) *Upstream {
 func (r *Rule) keepPending(instances []*planmodel.Instance) *Upstream {
 	var pending []*planmodel.Instance
 	for _, instance := range instances {
-		if instance.Pending() && r.pending(instance) {
+		if instance.Changes() && r.pending(instance) {
 			pending = append(pending, instance)
 		}
 	}

@@ -125,8 +125,8 @@ func (f *fixer) mayOrderCall(call *config.Call) (harmless bool, err error) {
 		for name := range module.Resources {
 			harmless = harmless && !name.IsData()
 		}
-		for _, provider := range f.Config.Providers {
-			harmless = harmless && provider.ModulePath != module.Path
+		for _, file := range module.Files {
+			harmless = harmless && !slices.ContainsFunc(file.Syntax().Blocks, func(block *hclsyntax.Block) bool { return block.Type == "provider" })
 		}
 	})
 	return harmless, err

@@ -49,7 +49,7 @@ type twin struct{ read, managed *planmodel.Instance }
 
 // twinsOf pairs a lookup with the one resource that it reads back, in each instance of its module.
 func (f *fixer) twinsOf(read *config.Resource) (twins []twin, err error) {
-	errNone := fmt.Errorf("%s is a lookup, and no single resource beside it is what it reads. Without its wait it could read too early", read.Address())
+	errNone := fmt.Errorf("%s is a lookup, and it does not name one resource beside it by that resource's own attributes. Without its wait it could read too early", read.Address())
 	if read.Repeats() || read.HasConditions {
 		return nil, fmt.Errorf("%s has a count, a for_each or a condition, which its replacement would lose", read.Address())
 	}
@@ -66,8 +66,8 @@ func (f *fixer) twinsOf(read *config.Resource) (twins []twin, err error) {
 	}
 	if resource := f.Config.ResourceOf(twins[0].managed); resource.Provider != read.Provider {
 		return nil, errNone
-	} else if read.Module.Caller != nil && !f.namesAlike(read, resource) {
-		return nil, fmt.Errorf("%s reads back %s for this caller, but another may give it other arguments", read.Address(), resource.Name)
+	} else if !f.namesAlike(read, resource) {
+		return nil, fmt.Errorf("%s reads back %s now, but other inputs could make it find another", read.Address(), resource.Name)
 	}
 	return twins, nil
 }
@@ -77,7 +77,9 @@ func (f *fixer) namesAlike(read, resource *config.Resource) bool {
 	for name, expr := range read.Body.Attributes {
 		own := resource.Body.Attributes[name]
 		usesResource := len(expr.References) == 1 && expr.References[0].Resource == resource.Name
-		if !usesResource && (own == nil || f.source.text(own.Syntax.Range()) != f.source.text(expr.Syntax.Range())) {
+		// In a module, the resource's own argument may differ from one caller to the next.
+		isFixed := len(expr.References) == 0 && read.Module.Caller == nil
+		if !usesResource && !isFixed && (own == nil || f.source.text(own.Syntax.Range()) != f.source.text(expr.Syntax.Range())) {
 			return false
 		}
 	}

@@ -32,15 +32,17 @@ func (f *fixer) restorations(finding *explain.Finding) ([]remedy, error) {
 	if texts == nil || texts.Deployed == nil {
 		return nil, errors.New("the deployed script is not in the evidence")
 	}
-	if now := f.Predictor.Planned.ArgumentAt(finding.Instance, texts.Path).Data; now.IsKnown() && planmodel.TextOf(now) != *texts.Coming {
-		return nil, errors.New("the script's source is not what was planned; plan again")
+	deployed, _ := bootscript.Decode(*texts.Deployed)
+	coming, _ := bootscript.Decode(*texts.Coming)
+	if now, ok := planmodel.Text(f.Predictor.Planned.ArgumentAt(finding.Instance, texts.Path).Data); ok {
+		if script, _ := bootscript.Decode(now); script.Text != coming.Text {
+			return nil, errors.New("the script's source is not what was planned; plan again")
+		}
 	}
 	passages, err := f.passagesOf(finding.Instance, texts.Path[0].Name)
 	if len(passages) == 0 {
 		return nil, cmp.Or(err, errors.New("the script's text is not in a file that tfexplain may edit"))
 	}
-	deployed, _ := bootscript.Decode(*texts.Deployed)
-	coming, _ := bootscript.Decode(*texts.Coming)
 	var all []remedy
 	add := func(made *proposal) {
 		if one := f.propose(func(p *proposal) error { *p = *made; return nil }); len(one.parts) > 0 {

@@ -30,6 +30,9 @@ func (p *Predictor) remember(key judged, judge func() Judgement) Judgement {
 // Judge compares the deployed value at a path with the one that it will have.
 func (p *Predictor) Judge(instance *planmodel.Instance, path planmodel.Path) Judgement {
 	return p.remember(judged{instance, path.String()}, func() Judgement {
+		if judgement, ok := p.movedScript(instance, path); ok {
+			return judgement
+		}
 		return p.judge(instance, path, instance.Deployed().At(path), instance.Planned().At(path))
 	})
 }
@@ -65,7 +68,24 @@ func (p *Predictor) judge(instance *planmodel.Instance, path planmodel.Path, bef
 func (p *Predictor) sequence(instance *planmodel.Instance, path planmodel.Path, before, after cty.Value) Judgement {
 	configured := p.Future.ArgumentAt(instance, path)
 	deployed := planmodel.Elements(before)
-	if !pairsUp(after, configured.Data) || len(deployed) != after.LengthInt() {
+	switch {
+	case len(deployed) != after.LengthInt():
+		return p.predicted(instance, path, before)
+	case !pairsUp(after, configured.Data):
+		// The plan has them in another order than the source, so they are a set.
+		fits := func(deployed, planned cty.Value) bool {
+			return len(planmodel.KnownChanges(nil, deployed, planned)) == 0
+		}
+		states := func(deployed, configured cty.Value) bool {
+			return !slices.ContainsFunc(planmodel.MemberNames(configured), func(name string) bool {
+				member := planmodel.Member(configured, name)
+				return !member.IsNull() && !planmodel.Equal(member, planmodel.Member(deployed, name))
+			})
+		}
+		blocks := planmodel.Elements(configured.Data)
+		if len(blocks) > 0 && planmodel.IsMapping(blocks[0]) && matchUp(deployed, planmodel.Elements(after), fits) && matchUp(deployed, blocks, states) {
+			return same(label(path), configured.Remarks())
+		}
 		return p.predicted(instance, path, before)
 	}
 	all := unchanged
@@ -77,6 +97,19 @@ func (p *Predictor) sequence(instance *planmodel.Instance, path planmodel.Path, 
 	}
 	// Side by side they differ, which in a set may be a matter of order.
 	return p.predicted(instance, path, before)
+}
+
+// matchUp is true when each element of one list fits another element of the other.
+func matchUp(deployed, others []cty.Value, fits func(deployed, other cty.Value) bool) bool {
+	left := slices.Clone(deployed)
+	for _, other := range others {
+		at := slices.IndexFunc(left, func(candidate cty.Value) bool { return fits(candidate, other) })
+		if at < 0 {
+			return false
+		}
+		left = slices.Delete(left, at, at+1)
+	}
+	return len(left) == 0
 }
 
 // visible judges a value that the plan shows on both sides.
@@ -96,6 +129,18 @@ func (p *Predictor) visible(instance *planmodel.Instance, path planmodel.Path) J
 
 // predicted judges a value by evaluating its expression again.
 func (p *Predictor) predicted(instance *planmodel.Instance, path planmodel.Path, before cty.Value) Judgement {
+	judgement := p.evaluated(instance, path, before)
+	if resource := p.Future.Resource(instance); resource != nil && (judgement.Verdict == Real || judgement.Verdict == Cosmetic) {
+		for _, ignored := range resource.IgnoreChanges {
+			if len(ignored) > len(path) && slices.Equal(ignored[:len(path)], path) {
+				return undecided(label(path) + " will differ, but perhaps only in the part that ignore_changes names. Only the apply decides it")
+			}
+		}
+	}
+	return judgement
+}
+
+func (p *Predictor) evaluated(instance *planmodel.Instance, path planmodel.Path, before cty.Value) Judgement {
 	coming := p.Future.ArgumentAt(instance, path)
 	remarks := coming.Remarks()
 	resource := p.Future.Resource(instance)

@@ -65,6 +65,8 @@ type lookup struct {
 	volatile []string
 	// newest are the arguments that ask for the latest of several.
 	newest []string
+	// defaults are what unset arguments become.
+	defaults map[string]cty.Value
 	// witness is an attribute that has the same value in the managed resource as long as all results hold.
 	witness string
 	// sameAs names the managed resource's attribute for a result, where the names differ. "" means that it has none.
@@ -119,7 +121,7 @@ var lookups = map[string]lookup{
 
 	"aws_s3_object":        s3Object,
 	"aws_s3_bucket_object": s3Object,
-	"aws_ssm_parameter":    {witness: "version"},
+	"aws_ssm_parameter":    {witness: "version", defaults: map[string]cty.Value{"with_decryption": cty.True}},
 	"local_file":           {witness: "id"},
 	"local_sensitive_file": {witness: "id"},
 }

@@ -35,7 +35,7 @@ func (p *Predictor) lookedUp(read *planmodel.Instance, name string) eval.Value {
 		return doubt(fmt.Sprintf("%s looks at something that is not managed here, so only the apply decides it", address))
 	case !previous.Has(name):
 		return p.noPreviousRead(read)
-	case !p.sameArguments(read, previous, nil):
+	case !p.sameArguments(read, previous, known.defaults):
 		return doubt(fmt.Sprintf("the arguments of %s have changed, so only the apply decides it", address))
 	case guess != "" && guess != planmodel.TextOf(previous.Get(name)):
 		return doubt(fmt.Sprintf("the provider of %s is not set up as it was last time, so only the apply decides it", address))
@@ -81,7 +81,7 @@ func (p *Predictor) disturbance(read *planmodel.Instance, name string) string {
 	mindsTags := IsTags(name) || p.filtersOnTags(read)
 	for n, instance := range watched {
 		outcome := p.Outcome(instance)
-		inPlace := !instance.Pending() || instance.Updated()
+		inPlace := !instance.Changes() || instance.Updated()
 		if !inPlace || !outcome.Vanishes && (!outcome.OnlyTags || mindsTags) {
 			return fmt.Sprintf("%s looks at %s, which this plan changes", read.Address(), instance.Address())
 		}

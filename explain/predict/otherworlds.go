@@ -73,7 +73,8 @@ func WasDeployed(instance *planmodel.Instance, path planmodel.Path, deployed *pl
 	}
 	if stored.Type() == cty.String && value.Type() == cty.String && !planmodel.Equal(stored, value) {
 		difference, _ := bootscript.Compare(planmodel.TextOf(stored), planmodel.TextOf(value))
-		return difference.OnlyGzip || sameDocument(path, planmodel.TextOf(stored), planmodel.TextOf(value))
+		return difference.OnlyGzip || asStored(instance, path, planmodel.TextOf(value)) == planmodel.TextOf(stored) ||
+			sameDocument(path, planmodel.TextOf(stored), planmodel.TextOf(value))
 	}
 	isBlocks := slices.ContainsFunc(planmodel.Elements(value), planmodel.IsMapping)
 	return planmodel.Equal(stored, value) || sameElements(stored, value) ||

@@ -38,7 +38,7 @@ func (p *Predictor) findOutcome(instance *planmodel.Instance) Outcome {
 	all := unchanged
 	switch {
 	case !instance.Updated() && !instance.Replaced():
-		return Outcome{Kept: !instance.Pending(), Vanishes: !instance.Pending()}
+		return Outcome{Kept: !instance.Changes(), Vanishes: !instance.Changes()}
 	case instance.Replaced():
 		if all = p.Replacement(instance); all.Verdict == Unknown {
 			return Outcome{Doubt: all.Evidence}
@@ -58,7 +58,7 @@ func (p *Predictor) findOutcome(instance *planmodel.Instance) Outcome {
 	}
 	// An update that no value explains has a cause that the plan does not show.
 	explained := all.Evidence != ""
-	outcome.Vanishes, outcome.OnlyTags = explained && !changes && !instance.Deposed, explained && outcome.OnlyTags
+	outcome.Vanishes, outcome.OnlyTags = explained && !changes, explained && outcome.OnlyTags
 	outcome.Remarks.Inherited, outcome.Remarks.Proof = all.Remarks.Inherited, all.Remarks.Proof
 	if instance.Replaced() {
 		outcome.Remarks.Inherited = instance.Address()

@@ -69,7 +69,7 @@ func (p *Predictor) Attribute(instance *planmodel.Instance, name string) eval.Va
 		return planned
 	case instance.Resource.IsData():
 		return p.result(instance, name)
-	case !instance.Pending():
+	case !instance.Changes():
 		return planned
 	case !instance.Planned().Unknown(name):
 		if p.mayBeStale(instance, name) {

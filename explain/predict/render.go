@@ -1,14 +1,13 @@
 package predict
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"encoding/base64"
 	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfexplain/explain/bootscript"
 	"tfexplain/explain/eval"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -74,7 +73,7 @@ func renderCloudInit(e *eval.Evaluator, read *planmodel.Instance, argument func(
 	}
 	content := []byte(document.Data.AsString())
 	if isOn("gzip") {
-		content = compress(content)
+		content = bootscript.Gzip(content)
 	}
 	return eval.Known(cty.StringVal(base64.StdEncoding.EncodeToString(content)), eval.Remarks{OwnGzip: isOn("gzip")}, document)
 }
@@ -89,13 +88,4 @@ func partHeader(described []cty.Value) (header string) {
 		header += "X-Merge-Type: " + mergeType + "\r\n"
 	}
 	return header + "\r\n"
-}
-
-func compress(content []byte) []byte {
-	var compressed bytes.Buffer
-	writer := gzip.NewWriter(&compressed)
-	// Writing to memory cannot fail.
-	_, _ = writer.Write(content)
-	_ = writer.Close()
-	return compressed.Bytes()
 }

@@ -1,6 +1,8 @@
 package predict
 
 import (
+	"cmp"
+	"encoding/base64"
 	"fmt"
 	"regexp"
 	"slices"
@@ -20,6 +22,16 @@ func storedHash(instance *planmodel.Instance, path planmodel.Path, deployed stri
 		return script.Hash
 	}
 	return nil
+}
+
+// asStored returns text as a provider that keeps no digest would store it.
+func asStored(instance *planmodel.Instance, path planmodel.Path, text string) string {
+	if script, _ := bootscript.At(instance.Resource.Type, path); script.Decoded {
+		if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
+			return string(decoded)
+		}
+	}
+	return text
 }
 
 func isScript(instance *planmodel.Instance, path planmodel.Path) bool {
@@ -53,6 +65,8 @@ func (p *Predictor) visibleText(instance *planmodel.Instance, path planmodel.Pat
 		if deployed, ok = p.behindDigest(instance, path, deployed, hash, planned); !ok {
 			return known
 		}
+	} else if stored := asStored(instance, path, planned); stored != deployed && asStored(instance, path, deployed) == deployed {
+		planned = stored
 	}
 	known.Texts = &Texts{path, &deployed, &planned}
 	difference, err := bootscript.Compare(deployed, planned)
@@ -67,6 +81,44 @@ func (p *Predictor) visibleText(instance *planmodel.Instance, path planmodel.Pat
 		known.Evidence = label(path) + " is not what is deployed: " + difference.Shape
 	}
 	return known
+}
+
+// movedScript is true when a script only moves between two attributes, such as user_data and user_data_base64.
+func (p *Predictor) movedScript(instance *planmodel.Instance, path planmodel.Path) (Judgement, bool) {
+	if !isScript(instance, path) {
+		return Judgement{}, false
+	}
+	var from, to planmodel.Path
+	for _, changed := range bootscript.Changed(instance) {
+		isSet := !planmodel.IsEmpty(instance.Planned().At(changed)) && !p.Future.ArgumentAt(instance, changed).IsUnset()
+		if wasSet := !planmodel.IsEmpty(instance.Deployed().At(changed)); wasSet && !isSet {
+			from = changed
+		} else if isSet && !wasSet {
+			to = changed
+		}
+	}
+	if from == nil || to == nil || !slices.Equal(path, from) && !slices.Equal(path, to) || strings.TrimSuffix(from[0].Name, "_base64") != strings.TrimSuffix(to[0].Name, "_base64") {
+		return Judgement{}, false
+	}
+	deployed, coming := planmodel.TextOf(instance.Deployed().At(from)), planmodel.TextOf(instance.Planned().At(to))
+	if coming == "" || bootscript.IsDigest(coming) {
+		coming = cmp.Or(planmodel.TextOf(p.Future.ArgumentAt(instance, to).Data), coming)
+	}
+	if hash := storedHash(instance, from, deployed); hash != nil {
+		deployed, _ = bootscript.Unhash(deployed, hash, coming)
+	} else if hash := storedHash(instance, to, coming); hash != nil {
+		coming, _ = bootscript.Unhash(coming, hash, deployed)
+	}
+	difference, err := bootscript.Compare(deployed, coming)
+	if deployed == "" || coming == "" || err != nil || len(difference.Cosmetic) == 0 || p.Future.ArgumentAt(instance, to).Remarks().Assumption != "" {
+		return Judgement{}, false
+	}
+	if !slices.Contains(difference.Cosmetic, bootscript.Encoding) {
+		difference.Cosmetic = append(difference.Cosmetic, bootscript.Encoding)
+	}
+	judgement := cosmetic(&Texts{to, &deployed, &coming}, difference)
+	judgement.Evidence += ", as it moves from " + label(from)
+	return judgement, true
 }
 
 func spansLines(texts ...string) bool {
@@ -129,6 +181,9 @@ func (p *Predictor) compareText(instance *planmodel.Instance, texts *Texts, depl
 		default:
 			return differs(path, "it does not match the deployed digest")
 		}
+	} else if p.replan == nil && asStored(instance, path, deployed) == deployed {
+		// A plan compares before it decodes, so no patch is rid of that difference.
+		coming = asStored(instance, path, coming)
 	}
 	texts.Deployed = &deployed
 	if deployed == coming || sameDocument(path, deployed, coming) {
@@ -143,9 +198,6 @@ func (p *Predictor) compareText(instance *planmodel.Instance, texts *Texts, depl
 	case remarks.Inexact != "":
 		return undecided(remarks.Inexact)
 	case !isVerbatim(instance, path) && (len(difference.Cosmetic) > 0 || !distinctWords(deployed, coming)):
-		return undecided(storedFormDoubt(path))
-	case slices.Contains(difference.Cosmetic, bootscript.Encoding) && instance.Resource.Type == "aws_instance" && path[0].Name == "user_data":
-		// From version 6 on, the provider takes a script and its base64 for the same.
 		return undecided(storedFormDoubt(path))
 	case len(difference.Cosmetic) > 0 && (isScript(instance, path) || spansLines(deployed, coming)):
 		return cosmetic(texts, difference)

@@ -86,16 +86,11 @@ func (p *Predictor) Twins(read *planmodel.Instance) []*planmodel.Instance {
 	return slices.Compact(twins)
 }
 
-// ReadsBack is true when a twin is surely what a lookup finds: it found it last time
-// with the same arguments, or each of its arguments is an attribute of the twin.
+// ReadsBack is true when a lookup names a twin by the twin's own attributes. One that
+// selects by tags or filters is meant to find another resource when those move.
 func (p *Predictor) ReadsBack(read, twin *planmodel.Instance) bool {
-	if slices.Contains(unpredictable, read.Resource.Type) || AsksForNewest(read) {
+	if slices.Contains(unpredictable, read.Resource.Type) || AsksForNewest(read) || p.filtersOnTags(read) {
 		return false
-	}
-	if previous := read.PreviousRead(); previous != nil && p.sameArguments(read, previous, nil) {
-		if id := planmodel.TextOf(previous.Get("id")); id != "" && id == planmodel.TextOf(twin.Planned().Get("id")) {
-			return true
-		}
 	}
 	for name, argument := range p.argumentsOf(read) {
 		if !twin.Planned().Has(name) || !planmodel.Equal(argument.Data, twin.Planned().Get(name)) {

@@ -202,7 +202,7 @@ func (t *Tracer) hiddenBlock(owner *planmodel.Instance) *Step {
 func (t *Tracer) hiddenDependency(read *planmodel.Instance) *Step {
 	waitsOnly := read.Change.Reason == tfjson.ActionReasonReadBecauseDependencyPending
 	candidates := filter(t.upstreamOf(read), func(other *planmodel.Instance) bool {
-		return other.Pending() && (other.Resource.IsManaged() || !waitsOnly && other.Deferred())
+		return other.Changes() && (other.Resource.IsManaged() || !waitsOnly && other.Deferred())
 	})
 	if t.Rule.HasConditions(t.planned.Resource(read)) {
 		return t.guess("it has a condition, so it waits for all that it depends on, even indirectly", candidates)

@@ -60,7 +60,13 @@ func (t *Tracer) explainKnown(step *Step, owner *planmodel.Instance, path planmo
 
 func undoesDrift(instance *planmodel.Instance, leaf planmodel.Path) bool {
 	drift := instance.Drift
-	return drift != nil && drift.Before != nil && len(planmodel.KnownChanges(leaf, drift.Before.At(leaf), instance.Planned().At(leaf))) == 0
+	if drift == nil || drift.Before == nil || len(planmodel.KnownChanges(leaf, drift.Before.At(leaf), instance.Planned().At(leaf))) > 0 {
+		return false
+	}
+	// When its default tags are edited, the AWS provider reports the old ones as new in tags. Only tags_all tells.
+	everyTag := append(planmodel.Path{config.Named("tags_all")}, leaf[1:]...)
+	isMisfiled := leaf[0].Name == "tags" && !planmodel.IsEmpty(drift.After.At(everyTag)) && planmodel.Equal(drift.Before.At(everyTag), drift.After.At(everyTag))
+	return !isMisfiled
 }
 
 // cosmeticKinds is empty unless a finding's every changed value differs in form alone.

@@ -157,10 +157,8 @@ func (t *Tracer) explainTriggers(step *Step, instance *planmodel.Instance) {
 
 func (t *Tracer) explainUpdate(step *Step, instance *planmodel.Instance) {
 	step.Text += " is updated in place"
-	names := planmodel.Differences(instance.Deployed(), instance.Planned())
-	for _, name := range names {
-		// The provider copies tags into tags_all.
-		if name != "tags_all" || !slices.Contains(names, "tags") {
+	for _, name := range planmodel.Differences(instance.Deployed(), instance.Planned()) {
+		if name != "tags_all" || !followsTags(instance) {
 			if attribute := t.Attribute(instance, planmodel.Path{config.Named(name)}); attribute != nil && !attribute.isBare() {
 				step.link(attribute, false)
 			}
@@ -169,6 +167,15 @@ func (t *Tracer) explainUpdate(step *Step, instance *planmodel.Instance) {
 	if len(bootscript.Changed(instance)) > 0 {
 		step.Changes = instance
 	}
+}
+
+// followsTags is true when tags_all changes only because the provider copies tags into it.
+func followsTags(instance *planmodel.Instance) bool {
+	before, after := instance.Deployed(), instance.Planned()
+	tags := planmodel.Path{config.Named("tags")}
+	return !slices.ContainsFunc(planmodel.KnownChanges(tags, before.Get("tags_all"), after.Get("tags_all")), func(tag planmodel.Path) bool {
+		return planmodel.Equal(before.At(tag), after.At(tag)) || !planmodel.Agrees(after.At(tag), planmodel.At(after.Get("tags_all"), tag[1:]))
+	})
 }
 
 // ScriptUpdate says why an instance's boot script changes in place, leaving out the rest of the update.
@@ -196,7 +203,11 @@ func (t *Tracer) Attribute(instance *planmodel.Instance, path planmodel.Path) *S
 			step.Text = name + " is unknown until apply"
 		case len(leaves) == 0:
 			step.Text = "the provider says that " + name + " forces a replacement"
-			step.root(instance, PlannedChange, false)
+			if after.IsWhollyKnown() && !after.RawEquals(before) {
+				step.root(instance, PlannedChange, false)
+			} else {
+				step.root(instance, Untraced, false)
+			}
 		case step.isBare():
 			t.explainKnown(step, instance, path, leaves)
 		default:
