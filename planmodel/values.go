@@ -5,7 +5,9 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
@@ -20,10 +22,11 @@ var Null = cty.NullVal(cty.DynamicPseudoType)
 // Plan JSON has no types: lists and sets become tuples, and maps become objects. A nil *Values is empty.
 type Values struct {
 	known, unknown, sensitive []byte
-	attributes                map[string]*attribute
+	attributes                []attribute
 }
 
 type attribute struct {
+	name           string
 	known, unknown []byte
 	value          cty.Value
 }
@@ -39,6 +42,9 @@ func newValues(known, unknown, sensitive []byte) *Values {
 
 // eachMember visits the members of an object that was validated when the plan was read.
 func eachMember(raw []byte, visit func(name string, value []byte)) {
+	if len(raw) <= len("{}") {
+		return
+	}
 	dec := jsonscan.Over(raw)
 	// The only error left is that raw is no object, as in `"before_sensitive": false`.
 	_ = jsonscan.Members(dec, func(name []byte) error {
@@ -54,8 +60,8 @@ func eachMember(raw []byte, visit func(name string, value []byte)) {
 
 // flagged is true when a mirror such as after_unknown holds a true anywhere.
 func flagged(mirror []byte) bool {
-	if !bytes.Contains(mirror, []byte("true")) {
-		return false
+	if at := bytes.Index(mirror, []byte("true")); at <= 0 {
+		return at == 0
 	}
 	for dec := jsonscan.Over(mirror); ; {
 		token, err := dec.ReadToken()
@@ -65,36 +71,58 @@ func flagged(mirror []byte) bool {
 	}
 }
 
-func (v *Values) index() map[string]*attribute {
+// index returns the attributes in order of name.
+func (v *Values) index() []attribute {
 	if v == nil {
 		return nil
 	}
 	if v.attributes != nil {
 		return v.attributes
 	}
-	v.attributes = map[string]*attribute{}
-	eachMember(v.known, func(name string, raw []byte) { v.attributes[name] = &attribute{known: raw} })
+	// Most objects fit, so that only the final copy is allocated.
+	found := make([]attribute, 0, 128)
+	eachMember(v.known, func(name string, raw []byte) { found = append(found, attribute{name: name, known: raw}) })
 	eachMember(v.unknown, func(name string, mirror []byte) {
-		if !flagged(mirror) {
-			return
+		if flagged(mirror) {
+			found = append(found, attribute{name: name, unknown: mirror})
 		}
-		if v.attributes[name] == nil {
-			v.attributes[name] = &attribute{}
-		}
-		v.attributes[name].unknown = mirror
 	})
+	slices.SortStableFunc(found, func(a, b attribute) int { return strings.Compare(a.name, b.name) })
+	v.attributes = make([]attribute, 0, len(found))
+	for _, attr := range found {
+		if last := len(v.attributes) - 1; last >= 0 && v.attributes[last].name == attr.name {
+			v.attributes[last].unknown = attr.unknown
+		} else {
+			v.attributes = append(v.attributes, attr)
+		}
+	}
 	return v.attributes
 }
 
+func (v *Values) find(name string) *attribute {
+	attributes := v.index()
+	at := sort.Search(len(attributes), func(n int) bool { return attributes[n].name >= name })
+	if at == len(attributes) || attributes[at].name != name {
+		return nil
+	}
+	return &attributes[at]
+}
+
 // Names returns the attributes' names in order.
-func (v *Values) Names() []string { return slices.Sorted(maps.Keys(v.index())) }
+func (v *Values) Names() []string {
+	names := make([]string, len(v.index()))
+	for n := range names {
+		names[n] = v.attributes[n].name
+	}
+	return names
+}
 
 // Has is true for an attribute that is present, even as null or unknown.
-func (v *Values) Has(name string) bool { return v.index()[name] != nil }
+func (v *Values) Has(name string) bool { return v.find(name) != nil }
 
 // Unknown is true when any part of the attribute is known only after apply.
 func (v *Values) Unknown(name string) bool {
-	attr := v.index()[name]
+	attr := v.find(name)
 	return attr != nil && attr.unknown != nil
 }
 
@@ -113,7 +141,7 @@ func (v *Values) HasSensitive() bool { return v != nil && flagged(v.sensitive) }
 
 // Get returns an attribute, with unknown values in their places.
 func (v *Values) Get(name string) cty.Value {
-	attr := v.index()[name]
+	attr := v.find(name)
 	if attr == nil {
 		return Null
 	}
@@ -132,16 +160,16 @@ func (v *Values) At(path Path) cty.Value { return At(v.Get(path[0].Name), path[1
 // Differences names the attributes that are unknown in after, or that Equal tells apart.
 func Differences(before, after *Values) []string {
 	var names []string
-	for name, attr := range after.index() {
-		old := before.index()[name]
+	for _, attr := range after.index() {
+		name, old := attr.name, before.find(attr.name)
 		identical := old != nil && attr.unknown == nil && bytes.Equal(old.known, attr.known)
 		if !identical && (attr.unknown != nil || !Equal(before.Get(name), after.Get(name))) {
 			names = append(names, name)
 		}
 	}
-	for name := range before.index() {
-		if !after.Has(name) && !IsEmpty(before.Get(name)) {
-			names = append(names, name)
+	for _, old := range before.index() {
+		if !after.Has(old.name) && !IsEmpty(before.Get(old.name)) {
+			names = append(names, old.name)
 		}
 	}
 	slices.Sort(names)
@@ -150,7 +178,13 @@ func Differences(before, after *Values) []string {
 
 // DecodeValue turns validated JSON into a value. Anything else gives null.
 func DecodeValue(raw []byte) cty.Value {
-	if len(raw) > 1 && raw[0] == '"' {
+	// Most values need no decoder.
+	switch {
+	case len(raw) == 0 || string(raw) == "null":
+		return Null
+	case string(raw) == "true" || string(raw) == "false":
+		return cty.BoolVal(raw[0] == 't')
+	case len(raw) > 1 && raw[0] == '"':
 		return cty.StringVal(string(jsonscan.Unquote(raw)))
 	}
 	value, err := decodeValue(jsonscan.Over(raw))
