@@ -55,12 +55,11 @@ func accept(finding *Finding, review string) Advice {
 	if texts := finding.Texts; texts != nil && texts.Deployed != nil && finding.Values == nil {
 		advice.Text += " --show-values prints the difference."
 	}
-	if finding.Action == Update {
+	if finding.Action == Update && !slices.ContainsFunc(finding.Notes, func(note Note) bool { return note.Code == HiddenReplacement }) {
 		advice.Cost = "The resource is updated."
 	}
 	if finding.IsScript {
-		advice.Cost += fmt.Sprintf(" ignore_changes = [%s] avoids that for a script that matters at first boot only, but it hides every later edit, and keeps dead ids and keys in the script.",
-			strings.Join(finding.Attributes, ", "))
+		advice.Cost += " For a script that matters at first boot only, ignore_changes avoids that, but it hides every later edit, and keeps dead ids and keys."
 	}
 	return advice
 }

@@ -125,7 +125,8 @@ func (a *Analysis) explain(finding *Finding) {
 	if a.options.ShowValues {
 		finding.Values = a.values(finding.Instance, finding.paths)
 	}
-	finding.Notes, finding.Advice = a.notes(finding), a.advise(finding)
+	finding.Notes = a.notes(finding)
+	finding.Advice = a.advise(finding)
 }
 
 // JudgeBy gives the finding's verdict in a predictor's world.

@@ -69,9 +69,11 @@ func (a *Analysis) valueChange(instance *planmodel.Instance, path planmodel.Path
 	case a.secrets.occurIn(instance, old) || a.secrets.occurIn(instance, coming):
 		change.Hidden = holdsSensitive
 	case old != coming && after.IsKnown() && !bootscript.IsDigest(old) && strings.Contains(old+coming, "\n"):
-		change.Diff = udiff.Unified("deployed", "planned", old, coming)
-		if judgement.Verdict == predict.Cosmetic {
-			change.Diff = trailingBlanks.ReplaceAllStringFunc(change.Diff, strings.NewReplacer(" ", "·", "\t", "→").Replace)
+		if bootscript.Squeeze(bootscript.ToLF(old)) == bootscript.Squeeze(bootscript.ToLF(coming)) {
+			change.Diff = trailingBlanks.ReplaceAllStringFunc(udiff.Unified("deployed", "planned", old, coming), strings.NewReplacer(" ", "·", "\t", "→").Replace)
+		} else {
+			// Line endings would bury the change in content.
+			change.Diff = udiff.Unified("deployed", "planned", bootscript.ToLF(old), bootscript.ToLF(coming))
 		}
 	default:
 		change.Before, change.After = old, coming

@@ -251,6 +251,16 @@ func headline(findings []*explain.Finding) string {
 	return strings.Join(what, " and ") + ": " + strings.Join(counts, ", ") + "."
 }
 
+// stillReplaced keeps "needless" from being read as "safe to apply".
+func stillReplaced(findings []*explain.Finding) string {
+	for _, finding := range findings {
+		if finding.Action == explain.Replace && finding.Verdict.IsNeedless() {
+			return "Terraform carries out a needless replacement like any other. Fix the cause before you apply."
+		}
+	}
+	return ""
+}
+
 // overallHeadline sums up several plans.
 func overallHeadline(sections []Section) string {
 	var findings []*explain.Finding

@@ -21,7 +21,7 @@ type MarkdownOptions struct {
 	Link func(repoPath string, line int) string
 }
 
-// The parts of a report, in the order in which a size limit takes them away.
+// The parts of a report that a size limit can shorten.
 const (
 	valuesPart = iota
 	chainsPart
@@ -30,6 +30,18 @@ const (
 	causesPart
 	rowsPart
 	partCount
+)
+
+// cuts are made in order until the report fits. Each takes a part down to its floor at most.
+var cuts = []struct{ part, floor int }{
+	{valuesPart, 0}, {chainsPart, 3}, {instancesPart, 0}, {evidencePart, 0}, {chainsPart, 0}, {causesPart, 0}, {rowsPart, 0},
+}
+
+// What comes after this many is folded away.
+const (
+	openRows     = 15
+	openGroups   = 5
+	openVerdicts = 4
 )
 
 // allowance is how many items of each part may be written.
@@ -61,16 +73,19 @@ func Markdown(sections []Section, options MarkdownOptions) string {
 		allowed[part] = math.MaxInt
 	}
 	w := write(allowed)
-	for part := 0; options.Limit > 0 && w.Len() > options.Limit && part < partCount; part++ {
-		allowed[part] = 0
+	for _, cut := range cuts {
+		if options.Limit == 0 || w.Len() <= options.Limit {
+			break
+		}
+		allowed[cut.part] = cut.floor
 		if w = write(allowed); w.Len() > options.Limit {
 			continue
 		}
-		tooMany := sort.Search(w.wanted[part], func(count int) bool {
-			allowed[part] = count
+		tooMany := sort.Search(w.wanted[cut.part], func(count int) bool {
+			allowed[cut.part] = count
 			return write(allowed).Len() > options.Limit
 		})
-		allowed[part] = max(tooMany-1, 0)
+		allowed[cut.part] = max(tooMany-1, cut.floor)
 		w = write(allowed)
 	}
 	return w.String()
@@ -126,8 +141,8 @@ func (w *markdownWriter) document(sections []Section, groups [][]*group) {
 }
 
 func (w *markdownWriter) section(section Section, groups []*group, named bool) {
-	if named && !w.take(rowsPart) {
-		w.omittedFindings += len(section.findings())
+	// Each finding counts as left out until its row is written.
+	if w.omittedFindings += len(section.findings()); named && !w.take(rowsPart) {
 		return
 	}
 	if named {
@@ -140,6 +155,9 @@ func (w *markdownWriter) section(section Section, groups []*group, named bool) {
 	if w.report = section.Report; named {
 		w.paragraph(strings.TrimSpace(headline(section.Findings) + " " + caveat(section.Report)))
 	}
+	if warning := stillReplaced(section.Findings); warning != "" {
+		w.paragraph(warning)
+	}
 	w.table(rowsOf(groups))
 	for _, warning := range section.Warnings {
 		if w.take(causesPart) {
@@ -147,8 +165,16 @@ func (w *markdownWriter) section(section Section, groups []*group, named bool) {
 		}
 	}
 	chains := newOutliner(false)
-	for _, g := range groups {
+	isFolded := false
+	for n, g := range groups {
+		if n == openGroups && w.wanted[causesPart] < w.allowed[causesPart] {
+			isFolded = true
+			w.paragraph("<details><summary>The other root causes</summary>")
+		}
 		w.group(g, chains)
+	}
+	if isFolded {
+		w.paragraph("</details>")
 	}
 	if hint := sharpen(section.Report); hint != "" && w.allowed[causesPart] >= w.wanted[causesPart] {
 		w.paragraph(prose(hint))
@@ -156,32 +182,38 @@ func (w *markdownWriter) section(section Section, groups []*group, named bool) {
 }
 
 func (w *markdownWriter) table(rows []row) {
-	written := false
-	for _, r := range rows {
-		if !w.take(rowsPart) {
-			w.omittedFindings += r.count
-			continue
-		}
-		if !written {
+	write := func(r row, isFirst bool) {
+		if isFirst {
 			w.WriteString("| Verdict | Resource | Forced by | Root cause |\n|---|---|---|---|\n")
 		}
-		written = true
 		cells := r.cells(func(text string) string { return cellEscaper.Replace(code(text)) })
 		verdict := "**" + cells[2] + "**"
 		for _, note := range r.Notes {
 			verdict += ", " + code(note.Code)
 		}
 		w.WriteString("| " + strings.Join([]string{verdict, cells[0], cells[1], cells[3]}, " | ") + " |\n")
+		w.omittedFindings -= r.count
 	}
-	if written {
+	open, rest := rows[:min(len(rows), openRows)], rows[min(len(rows), openRows):]
+	for n, r := range open {
+		if w.take(rowsPart) {
+			write(r, n == 0)
+		}
+	}
+	if len(rows) > 0 {
 		w.WriteString("\n")
 	}
+	w.folded("The rest of the table", rowsPart, len(rest), func(n int) { write(rest[n], n == 0) })
 }
 
 func (w *markdownWriter) group(g *group, chains *outliner) {
 	if w.take(causesPart) {
 		w.paragraph("**Root cause:** ", listRoots(g.roots, maxListed, code))
-		w.verdicts(g)
+		verdicts := byEvidence(g.entries)
+		open, rest := verdicts[:min(len(verdicts), openVerdicts)], verdicts[min(len(verdicts), openVerdicts):]
+		for _, e := range open {
+			w.verdict(e)
+		}
 		for _, advice := range g.advice() {
 			fmt.Fprintf(w, "- **Fix:** %s *Cost:* %s\n", prose(advice.Text), prose(advice.Cost))
 		}
@@ -189,6 +221,7 @@ func (w *markdownWriter) group(g *group, chains *outliner) {
 			w.WriteString("- " + prose(line) + "\n")
 		}
 		w.WriteString("\n")
+		w.folded("The other verdicts", evidencePart, len(rest), func(n int) { w.verdict(rest[n]) })
 	}
 	w.folded("The chain of causes", chainsPart, len(g.entries), func(n int) { w.chain(chains.outline(g.entries[n].Chain)) })
 	withValues := slices.DeleteFunc(slices.Clone(g.entries), func(e *entry) bool { return len(e.Values) == 0 })
@@ -202,36 +235,34 @@ func (w *markdownWriter) group(g *group, chains *outliner) {
 	}
 }
 
-// verdicts says once what holds for several of a group's blocks.
-func (w *markdownWriter) verdicts(g *group) {
-	var merged []*entry
-	byEvidence := map[string]*entry{}
-	for _, e := range g.entries {
+// byEvidence merges the blocks of which the same sentence holds.
+func byEvidence(entries []*entry) (merged []*entry) {
+	found := map[string]*entry{}
+	for _, e := range entries {
 		key := e.Evidence
 		for _, note := range e.Notes {
 			key += note.Message
 		}
-		if byEvidence[key] == nil {
-			byEvidence[key] = &entry{Finding: e.Finding}
-			merged = append(merged, byEvidence[key])
+		if found[key] == nil {
+			found[key] = &entry{Finding: e.Finding}
+			merged = append(merged, found[key])
 		}
-		byEvidence[key].all = append(byEvidence[key].all, e.all...)
+		found[key].all = append(found[key].all, e.all...)
 	}
-	for _, e := range merged {
-		if !w.take(evidencePart) {
-			continue
-		}
-		subject := code(e.Instance.Address())
-		if len(e.all) > 1 {
-			subject += fmt.Sprintf(" and %d more", len(e.all)-1)
-		}
-		fmt.Fprintf(w, "- **%s** for %s: %s.\n", verdictLabel(e.Verdict), subject, prose(e.Evidence))
-		for _, note := range e.Notes {
-			fmt.Fprintf(w, "  - **Note:** %s\n", prose(note.Message))
-		}
-		if consequences := e.consequences(maxListed, code); consequences != "" {
-			fmt.Fprintf(w, "  - Also changes: %s\n", consequences)
-		}
+	return merged
+}
+
+func (w *markdownWriter) verdict(e *entry) {
+	subject := code(e.Instance.Address())
+	if len(e.all) > 1 {
+		subject += fmt.Sprintf(" and %d more", len(e.all)-1)
+	}
+	fmt.Fprintf(w, "- **%s** for %s: %s.\n", verdictLabel(e.Verdict), subject, prose(e.Evidence))
+	for _, note := range e.Notes {
+		fmt.Fprintf(w, "  - **Note:** %s\n", prose(note.Message))
+	}
+	if consequences := e.consequences(maxListed, code); consequences != "" {
+		fmt.Fprintf(w, "  - Also changes: %s\n", consequences)
 	}
 }
 

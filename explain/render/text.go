@@ -78,6 +78,9 @@ func (w textWriter) report(report *explain.Report) error {
 	if len(report.Findings) == 0 {
 		return nil
 	}
+	if warning := stillReplaced(report.Findings); warning != "" {
+		w.line(warning)
+	}
 	w.warnings(report)
 	groups := groupsOf(report.Findings)
 	w.line()
