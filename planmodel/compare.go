@@ -131,6 +131,10 @@ func writeFingerprint(out *strings.Builder, v cty.Value) {
 // Equal compares known values across the forms that a provider's schema evens out:
 // 8080 and "8080", a list and a tuple, null and empty.
 func Equal(a, b cty.Value) bool {
+	if a.Type() == cty.String && b.Type() == cty.String {
+		// A script is too long to fingerprint for each comparison.
+		return a.IsKnown() && b.IsKnown() && TextOf(a) == TextOf(b)
+	}
 	return a.IsWhollyKnown() && b.IsWhollyKnown() && Fingerprint(a) == Fingerprint(b)
 }
 

@@ -8,7 +8,7 @@ import (
 	"tfexplain/fixtures/synth"
 )
 
-// Each target fails by a panic or a hang too. What they have found is in testdata/fuzz.
+// Each target fails by a panic or a hang too.
 
 func wantAnswerOrError(t *testing.T, done result) {
 	if done.status > 1 || done.status == 1 && !strings.HasPrefix(done.stderr, "tfexplain: ") || strings.Contains(done.stdout+done.stderr, "\x1b") {

@@ -43,6 +43,7 @@ func TestOneValuePastALimitIsUnknown(t *testing.T) {
 	}
 	files := map[string]string{
 		"self.tpl": `${templatefile("self.tpl", {})}`, "large.tpl": strings.Repeat("x", planmodel.MaxSourceFileBytes+1),
+		"fork.tpl": `%{if n < 40}${templatefile("fork.tpl", {n = n + 1})}${templatefile("fork.tpl", {n = n + 1})}%{endif}`,
 		"deep.tpl": "${" + strings.Repeat("(", 6000) + "1" + strings.Repeat(")", 6000) + "}",
 	}
 	for name, test := range map[string]struct {
@@ -60,6 +61,7 @@ func TestOneValuePastALimitIsUnknown(t *testing.T) {
 		"a template's depth":  {constant(`templatefile("self.tpl", {})`), "limit of 64"},
 		"a template's size":   {constant(`templatefile("large.tpl", {})`), "limit of 8 MiB"},
 		"a template's nests":  {constant(`templatefile("deep.tpl", {})`), "limit"},
+		"templates that fork": {constant(`templatefile("fork.tpl", { n = 0 })`), "limit of 2000000"},
 		"a cycle":             {func(s *synth.Stack) string { return s.Local("a", s.Local("b", "local.a")) }, "cycle"},
 		"a dangling local":    {constant("local.absent"), ""},
 		"a dangling module":   {constant("module.absent.script"), "not declared"},
@@ -76,6 +78,18 @@ func TestOneValuePastALimitIsUnknown(t *testing.T) {
 
 func constant(script string) func(*synth.Stack) string {
 	return func(*synth.Stack) string { return script }
+}
+
+func TestSourcePastALimitIsNotUsed(t *testing.T) {
+	for says, locals := range map[string]string{
+		"limit of 1000000 words": "[" + strings.Repeat("1,", 500_000) + "]",
+		"limit of 5000":          strings.Repeat("(", 6000) + "1" + strings.Repeat(")", 6000),
+	} {
+		stack := synth.NewStack()
+		stack.Server("app", synth.Seed)
+		stack.Local("large", locals)
+		wantIn(t, output(t, enter(t, stack)), "Warning: The source in the current folder is not used", says, "aws_sns_topic.alerts is updated")
+	}
 }
 
 func TestGzipPastTheLimitIsUnknown(t *testing.T) {

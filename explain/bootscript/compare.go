@@ -3,7 +3,6 @@ package bootscript
 import (
 	"encoding/base64"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -30,23 +29,28 @@ type Difference struct {
 	Shape string
 }
 
-var (
-	trailingSpace = regexp.MustCompile(`[ \t]+(\r?\n|\r?$)`)
-	blankLines    = regexp.MustCompile(`(\r?\n)(?:\r?\n)+`)
-)
-
 // ToLF gives text Unix line endings.
 func ToLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 // ToCRLF gives text Windows line endings.
 func ToCRLF(text string) string { return strings.ReplaceAll(ToLF(text), "\n", "\r\n") }
 
-func trimLines(text string) string { return trailingSpace.ReplaceAllString(text, "$1") }
+func withoutTrailingSpace(text string, keepBlankLines bool) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		content := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		if trimmed := strings.TrimRight(content, " \t"); trimmed != "" || keepBlankLines {
+			kept.WriteString(trimmed)
+			kept.WriteString(line[len(content):])
+		}
+	}
+	return kept.String()
+}
+
+func trimLines(text string) string { return withoutTrailingSpace(text, true) }
 
 // Squeeze removes trailing spaces and blank lines, and keeps indentation.
-func Squeeze(text string) string {
-	return strings.Trim(blankLines.ReplaceAllString(trimLines(text), "$1"), "\r\n")
-}
+func Squeeze(text string) string { return strings.TrimRight(withoutTrailingSpace(text, false), "\r\n") }
 
 // Compare tells how two values differ once they are decoded.
 func Compare(deployed, planned string) (Difference, error) {

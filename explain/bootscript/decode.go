@@ -15,13 +15,24 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxDecodedBytes bounds what the gzip in one script expands to.
+// MaxDecodedBytes bounds one script, before and after it is decoded.
 const MaxDecodedBytes = 16 << 20
 
-const maxLayers = 8
+const (
+	// Past freeExpansion, gzip may expand by maxRatio, so that a small plan cannot ask for much work.
+	freeExpansion = 256 << 10
+	maxRatio      = 100
+	maxLayers     = 8
+)
 
-// ErrTooLarge refuses a script past MaxDecodedBytes.
-var ErrTooLarge = fmt.Errorf("its gzip expands to more than the limit of %d MiB", MaxDecodedBytes>>20)
+// ErrTooLarge refuses a script past those bounds.
+var ErrTooLarge = fmt.Errorf("it is larger than the limit of %d MiB, or its gzip expands to more than %d KiB and %d times its size",
+	MaxDecodedBytes>>20, freeExpansion>>10, maxRatio)
+
+// budgetFor is how many bytes the gzip in a value may expand to.
+func budgetFor(value string) int {
+	return min(max(freeExpansion, maxRatio*len(value)), MaxDecodedBytes)
+}
 
 // Script is a value with its encodings taken off.
 type Script struct {
@@ -32,7 +43,7 @@ type Script struct {
 
 // Decode takes off base64, gzip, a BOM and UTF-16.
 func Decode(value string) (Script, error) {
-	budget := MaxDecodedBytes
+	budget := budgetFor(value)
 	return decode(value, &budget)
 }
 
@@ -50,7 +61,7 @@ func decode(value string, budget *int) (Script, error) {
 
 // Layers returns a value, and what is left of it as each encoding is taken off. Base64 of binary data counts too.
 func Layers(value string) ([]string, error) {
-	layers, budget := []string{value}, MaxDecodedBytes
+	layers, budget := []string{value}, budgetFor(value)
 	for range maxLayers {
 		inner, layer, err := peel([]byte(value), &budget)
 		if err != nil {
@@ -79,6 +90,9 @@ func Gzip(content []byte) []byte {
 func isGzip(data []byte) bool { return bytes.HasPrefix(data, []byte{0x1f, 0x8b}) }
 
 func peel(data []byte, budget *int) (inner []byte, layer string, err error) {
+	if len(data) > MaxDecodedBytes {
+		return nil, "", ErrTooLarge
+	}
 	if isGzip(data) {
 		return gunzip(data, budget)
 	}
@@ -129,7 +143,7 @@ var embeddedGzip = regexp.MustCompile(`H4sI[A-Za-z0-9+/]+=*`)
 
 // byContent spells out the gzip inside a script, whose bytes depend on the program that made it.
 func byContent(value string) (Script, error) {
-	budget := MaxDecodedBytes
+	budget := budgetFor(value)
 	script, err := decode(value, &budget)
 	for layer := 0; err == nil && layer < maxLayers && strings.Contains(script.Text, "H4sI"); layer++ {
 		script.Text = embeddedGzip.ReplaceAllStringFunc(script.Text, func(run string) string {

@@ -272,6 +272,9 @@ func (e *Evaluator) forExpr(expr *hclsyntax.ForExpr, f frame) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
+	if err := e.spend(2 * len(entries)); err != nil {
+		return Value{}, err
+	}
 	var elements, obstacles []Value
 	groups := map[string][]Value{}
 	shape := []*Origin{collection.shape()}

@@ -51,6 +51,9 @@ func (e *Evaluator) fileFunction(call *hclsyntax.FunctionCallExpr, args []Value,
 	if err != nil {
 		return Value{}, true, err
 	}
+	if err := e.spend(fileSteps); err != nil {
+		return Value{}, true, err
+	}
 	var data cty.Value
 	var content []byte
 	switch name {

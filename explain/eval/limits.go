@@ -17,8 +17,10 @@ const (
 	bytesPerStep = 16
 	// An operator or a function takes about as long as this many plain steps.
 	operatorSteps = 12
+	// Opening a file takes about this many.
+	fileSteps = 200
 	// maxTotalWork bounds the steps of all evaluations that ran into MaxWork or came near it.
-	maxTotalWork = 8 * MaxWork
+	maxTotalWork = 3 * MaxWork
 	// maxTemplateDepth bounds templates that render templates.
 	maxTemplateDepth = 64
 	// maxReferenceDepth bounds a chain of locals, variables, outputs and reads.
@@ -80,4 +82,4 @@ func (e *Evaluator) spend(steps int) error {
 }
 
 // heavy is the work from which an evaluation counts towards maxTotalWork. Lighter ones always finish.
-const heavy = MaxWork / 100
+const heavy = MaxWork / 200

@@ -119,8 +119,8 @@ func (e *Evaluator) parseTemplate(template Value, name string) (hclsyntax.Expres
 		if err := e.spend(template.weight * parseCost); err != nil {
 			return nil, err
 		}
-		if err := config.CheckNesting([]byte(text), hclsyntax.LexTemplate); err != nil {
-			return nil, limitError("a template's " + err.Error())
+		if err := config.CheckParsable([]byte(text), hclsyntax.LexTemplate); err != nil {
+			return nil, limitError("in a template, " + err.Error())
 		}
 		syntax, diags := hclsyntax.ParseTemplate([]byte(text), name, hcl.InitialPos)
 		if diags.HasErrors() {

@@ -28,6 +28,7 @@ type Config struct {
 	planned  *Module
 	manifest map[string]string
 	parsed   map[string]*File
+	tokens   int
 	warnings map[string]bool
 	// unpatched is the configuration that this one is a patched copy of, if it is one.
 	unpatched *Config
@@ -63,12 +64,12 @@ func Load(plan *planmodel.Plan, search Search) (*Config, error) {
 		case err == nil:
 			return c, nil
 		case search.Required && (plan.Saved == nil || c.Tree == nil):
-			return nil, fmt.Errorf("--source %s is not this plan's source: %w", dir, err)
+			return nil, fmt.Errorf("--source %s cannot be used: %w", dir, err)
 		case errors.Is(err, errNoSource) && !search.Required:
 		case plan.Saved != nil:
 			c.warn("The source in %s is not what was planned: %v. The saved plan's copy is used, without template files.", describeDir(dir), err)
 		default:
-			c.warn("The source in %s is not used, because it does not match the plan: %v. Plan again, or give --source DIR.", describeDir(dir), err)
+			c.warn("The source in %s is not used: %v. Plan again, or give --source DIR.", describeDir(dir), err)
 		}
 		c.Tree = nil
 	}
@@ -215,9 +216,13 @@ func (c *Config) build(planned *Module, names []string, read func(string) ([]byt
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		if files[n] = c.parsed[name]; files[n] == nil || !bytes.Equal(files[n].Content, content) {
+			if c.tokens+countTokens(content) > maxTotalTokens {
+				return nil, fmt.Errorf("with %s, the source has more than the limit of %d words and symbols", name, maxTotalTokens)
+			}
 			if files[n], err = parseFile(name, content); err != nil {
 				return nil, err
 			}
+			c.tokens += countTokens(content)
 			c.parsed[name] = files[n]
 		}
 	}
@@ -229,7 +234,7 @@ func (c *Config) build(planned *Module, names []string, read func(string) ([]byt
 			return nil, errNoSource
 		}
 	} else if difference := mismatch(module, planned, c.plan.Version); difference != "" {
-		return nil, errors.New(difference)
+		return nil, fmt.Errorf("it does not match the plan: %s", difference)
 	}
 	adoptPlannedDetails(module, planned)
 	return module, nil

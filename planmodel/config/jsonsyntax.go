@@ -135,7 +135,7 @@ func jsonExpr(expr hcl.Expression, parse func([]byte, string, hcl.Pos) (hclsynta
 	if value.Type() == cty.String && parse != nil {
 		text := []byte(value.AsString())
 		value = cty.DynamicVal
-		if CheckNesting(text, hclsyntax.LexTemplate) == nil && CheckNesting(text, hclsyntax.LexExpression) == nil {
+		if CheckParsable(text, hclsyntax.LexTemplate) == nil && CheckParsable(text, hclsyntax.LexExpression) == nil {
 			if parsed, diags := parse(text, where.Filename, where.Start); !diags.HasErrors() {
 				return parsed
 			}

@@ -13,8 +13,30 @@ import (
 // MaxNesting bounds the brackets and operators that one expression piles up. HCL's parser recurses on each.
 const MaxNesting = 5000
 
-// CheckNesting refuses source or a template that would exhaust the parser's stack.
-func CheckNesting(content []byte, lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)) error {
+// The parser takes several hundred bytes of memory for each word and symbol.
+const (
+	maxFileTokens  = 1_000_000
+	maxTotalTokens = 8_000_000
+)
+
+// countTokens counts words, symbols and line breaks. It takes those in strings and comments too, so it errs high.
+func countTokens(content []byte) (count int) {
+	inWord := false
+	for _, char := range content {
+		isLetter := char == '_' || char > '~' || '0' <= char && char <= '9' || 'a' <= char|0x20 && char|0x20 <= 'z'
+		if isLetter && !inWord || !isLetter && char != ' ' {
+			count++
+		}
+		inWord = isLetter
+	}
+	return count
+}
+
+// CheckParsable refuses source or a template that would exhaust the parser's memory or stack.
+func CheckParsable(content []byte, lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)) error {
+	if countTokens(content) > maxFileTokens {
+		return fmt.Errorf("it has more than the limit of %d words and symbols", maxFileTokens)
+	}
 	nesting := 0
 	for _, char := range content {
 		if strings.IndexByte("([{!-+*/%?<>=&|.", char) >= 0 {
@@ -76,7 +98,7 @@ func directiveDepth(tokens hclsyntax.Tokens) int {
 // parseFile reports only a place and a summary: a diagnostic's detail can quote source, which may be secret.
 func parseFile(name string, content []byte) (*File, error) {
 	file := &File{Name: name, Content: content}
-	if err := CheckNesting(content, hclsyntax.LexConfig); err != nil {
+	if err := CheckParsable(content, hclsyntax.LexConfig); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	var diags hcl.Diagnostics
