@@ -21,6 +21,10 @@ func (s *source) apply(p *proposal) (map[string][]byte, error) {
 	for _, e := range distinct(slices.Concat(s.localEdits(p.locals), s.waitEdits(p.waits), s.attributeEdits(p.attributes), p.edits)) {
 		byFile[e.file] = append(byFile[e.file], e)
 	}
+	endings := map[string]string{}
+	for _, ending := range p.endings {
+		endings[ending.file], byFile[ending.file] = ending.ending, byFile[ending.file]
+	}
 	files := map[string][]byte{}
 	for _, name := range slices.Sorted(maps.Keys(byFile)) {
 		if err := s.checkWritable(name); err != nil {
@@ -29,6 +33,9 @@ func (s *source) apply(p *proposal) (map[string][]byte, error) {
 		content, err := splice(name, s.files[name], byFile[name])
 		if err != nil {
 			return nil, err
+		}
+		if convert := converters[endings[name]]; convert != nil {
+			content = []byte(convert(string(content)))
 		}
 		if !bytes.Equal(content, s.files[name]) {
 			files[name] = content

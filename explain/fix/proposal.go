@@ -7,6 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfexplain/explain/bootscript"
 )
 
 // proposal is a set of edits to the source as it was planned. Proposals combine, and one that is made twice counts once.
@@ -17,6 +19,8 @@ type proposal struct {
 	edits     []edit
 	locals    []newLocal
 	waits     []newWait
+	// endings convert whole files, once the other edits are made.
+	endings []newEnding
 	// attributes are lines for .gitattributes files.
 	attributes []gitAttribute
 }
@@ -45,6 +49,14 @@ type newWait struct {
 	comments []string
 }
 
+type newEnding struct {
+	file string
+	// ending is "lf" or "crlf", as Git names them.
+	ending string
+}
+
+var converters = map[string]func(string) string{"lf": bootscript.ToLF, "crlf": bootscript.ToCRLF}
+
 type gitAttribute struct{ file, line string }
 
 func (p *proposal) replace(where hcl.Range, text string) {
@@ -58,12 +70,12 @@ func combine(parts []*proposal) *proposal {
 	for _, part := range parts {
 		p.summaries, p.edits = append(p.summaries, part.summaries...), append(p.edits, part.edits...)
 		p.locals, p.waits = append(p.locals, part.locals...), append(p.waits, part.waits...)
-		p.attributes = append(p.attributes, part.attributes...)
+		p.endings, p.attributes = append(p.endings, part.endings...), append(p.attributes, part.attributes...)
 	}
 	return p
 }
 
-func (p *proposal) isEmpty() bool { return len(p.edits)+len(p.locals)+len(p.waits) == 0 }
+func (p *proposal) isEmpty() bool { return len(p.edits)+len(p.locals)+len(p.waits)+len(p.endings) == 0 }
 
 // key is the same for proposals that do the same.
 func (p *proposal) key() string {
@@ -76,6 +88,9 @@ func (p *proposal) key() string {
 	}
 	for _, local := range p.locals {
 		parts = append(parts, fmt.Sprint(local))
+	}
+	for _, ending := range p.endings {
+		parts = append(parts, fmt.Sprint(ending))
 	}
 	slices.Sort(parts)
 	return strings.Join(slices.Compact(parts), "\n")

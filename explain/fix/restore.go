@@ -52,8 +52,8 @@ func (f *fixer) restorations(finding *explain.Finding) ([]remedy, error) {
 	if slices.Contains(finding.Cosmetic, bootscript.LineEndings) {
 		files := slices.DeleteFunc(slices.Clone(passages), func(p passage) bool { return !p.isFile })
 		for _, chosen := range [][]passage{files, passages} {
-			add(f.withEndings(chosen, "lf", bootscript.ToLF))
-			add(f.withEndings(chosen, "crlf", bootscript.ToCRLF))
+			add(f.withEndings(chosen, "lf"))
+			add(f.withEndings(chosen, "crlf"))
 		}
 	}
 	if add(f.withGaps(passages, deployed, coming)); len(all) == 0 {
@@ -126,19 +126,14 @@ func (f *fixer) stringsIn(expr hclsyntax.Expression) (passages []passage) {
 var plainFileName = regexp.MustCompile(`^[\w.+-]+$`)
 
 // withEndings converts whole files, as the checkout did, and has Git keep them so.
-func (f *fixer) withEndings(passages []passage, ending string, convert func(string) string) *proposal {
+func (f *fixer) withEndings(passages []passage, ending string) *proposal {
 	p := &proposal{}
 	for _, passage := range passages {
 		content := string(f.source.files[passage.file])
-		if passage.isQuoted || convert(content) == content {
+		if passage.isQuoted || converters[ending](content) == content {
 			continue
 		}
-		// One edit for each line lets other edits of the file stand.
-		for _, at := range lineBreak.FindAllStringIndex(content, -1) {
-			if text := convert(content[at[0]:at[1]]); len(text) != at[1]-at[0] {
-				p.edits = append(p.edits, edit{passage.file, at[0], at[1], text, true})
-			}
-		}
+		p.endings = append(p.endings, newEnding{passage.file, ending})
 		p.say("restore the " + strings.ToUpper(ending) + " line endings of " + passage.file)
 		attributes := path.Join(path.Dir(passage.file), ".gitattributes")
 		if _, err := f.source.read(attributes); err == nil && plainFileName.MatchString(path.Base(passage.file)) {
@@ -149,7 +144,7 @@ func (f *fixer) withEndings(passages []passage, ending string, convert func(stri
 }
 
 var (
-	lineBreak = regexp.MustCompile(`\r?\n`)
+	interpolation = regexp.MustCompile(`\$\{[^}]*\}`)
 	// A gap is the trailing spaces, line break and blank lines after a line.
 	plainGap  = regexp.MustCompile(`(?:[ \t]*\r?\n)+(?:[ \t]*$)?|[ \t]*$`)
 	quotedGap = regexp.MustCompile(`(?:(?: |\\t)*(?:\\r)?\\n)+(?:(?: |\\t)*$)?|(?: |\\t)*$`)
@@ -160,6 +155,16 @@ type line struct {
 	text string
 	// The gap after the line lies between start and end.
 	start, end int
+}
+
+// gives is true when a line of a template can have become a line of the script.
+func (l line) gives(rendered string) bool {
+	literals := interpolation.Split(l.text, -1)
+	if len(literals) == 1 {
+		return l.text == rendered
+	}
+	first, last := literals[0], literals[len(literals)-1]
+	return first+last != "" && strings.HasPrefix(rendered, first) && strings.HasSuffix(rendered, last)
 }
 
 // linesOf cuts text at its gaps. The first line is empty, and its gap is the blank lines at the top.
@@ -183,9 +188,11 @@ func (f *fixer) withGaps(passages []passage, deployed, coming bootscript.Script)
 	if len(old) != len(planned) {
 		return p
 	}
-	place := map[string][]int{}
-	for n, line := range planned {
-		place[line.text] = append(place[line.text], n)
+	var changed []int
+	for n := range planned {
+		if deployed.Text[old[n].start:old[n].end] != coming.Text[planned[n].start:planned[n].end] {
+			changed = append(changed, n)
+		}
 	}
 	for _, passage := range passages {
 		gap, spell, before := plainGap, func(text string) string { return text }, len(p.edits)
@@ -199,12 +206,13 @@ func (f *fixer) withGaps(passages []passage, deployed, coming bootscript.Script)
 		}
 		lines := linesOf(text, gap)
 		for n, line := range lines {
-			// A template with as many lines as the script has each in its place. In another, only a unique line is sure.
+			// A template with as many lines as the script has each in its place. In another, the text must tell.
 			if len(lines) != len(planned) {
-				if n == 0 || len(place[line.text]) != 1 {
+				at := slices.IndexFunc(changed, func(n int) bool { return line.gives(planned[n].text) })
+				if n == 0 || at < 0 {
 					continue
 				}
-				n = place[line.text][0]
+				n = changed[at]
 			}
 			was, is := spell(deployed.Text[old[n].start:old[n].end]), spell(coming.Text[planned[n].start:planned[n].end])
 			// At its end, a passage's gap runs into whatever follows it in the script.
