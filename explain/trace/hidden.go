@@ -31,10 +31,9 @@ func (t *Tracer) index() *hiddenIndex {
 	for _, relevant := range t.plan.RelevantAttributes {
 		t.hidden.relevant[relevant.Resource] = append(t.hidden.relevant[relevant.Resource], relevant.Attribute)
 	}
-	deferred, done := map[string]bool{}, map[string]bool{}
+	done := map[string]bool{}
 	for _, instance := range t.plan.Changes {
 		t.hidden.pending[instance.Module] = append(t.hidden.pending[instance.Module], instance)
-		deferred[instance.Block()] = instance.Deferred() || deferred[instance.Block()]
 	}
 	for _, instance := range t.plan.Changes {
 		if done[instance.Block()] || instance.Deployed() == nil {
@@ -48,7 +47,7 @@ func (t *Tracer) index() *hiddenIndex {
 		for block := range blocks {
 			if common := t.hidden.upstreamOfReads[block]; common != nil {
 				maps.DeleteFunc(common, func(other string, _ bool) bool { return !blocks[other] })
-			} else if deferred[block] {
+			} else if isDataBlock(block) {
 				t.hidden.upstreamOfReads[block] = maps.Clone(blocks)
 			}
 		}
@@ -56,11 +55,18 @@ func (t *Tracer) index() *hiddenIndex {
 	return t.hidden
 }
 
+func isDataBlock(block string) bool {
+	steps, _ := planmodel.SplitAddress(block)
+	_, rest := planmodel.CutModules(steps)
+	name, _, _, _ := planmodel.CutResource(rest)
+	return name.IsData()
+}
+
 // upstreamOf returns the instances that the state puts upstream of one. For one that the
 // state lacks, it returns the other changes in its module.
 func (t *Tracer) upstreamOf(owner *planmodel.Instance) (instances []*planmodel.Instance) {
 	blocks := owner.StateDependencies()
-	if owner.Deferred() {
+	if owner.Resource.IsData() {
 		blocks = slices.Collect(maps.Keys(t.index().upstreamOfReads[owner.Block()]))
 	}
 	if len(blocks) == 0 && owner.Deployed() == nil {
@@ -218,20 +224,27 @@ func (t *Tracer) hiddenTriggers(owner *planmodel.Instance) []*planmodel.Instance
 	return narrow(candidates, t.notVisiblyUsed(append(slices.Clip(candidates), owner)...))
 }
 
-// hiddenChange guesses which known change reaches the owner through a local.
-// It also says whether anything but an edit could.
-func (t *Tracer) hiddenChange(owner *planmodel.Instance, local *eval.Origin) (guess *Step, mayHide bool) {
-	step := &Step{Text: usesHidden(local)}
+// hasHiddenPart is true for a read that uses a local, or that has more blocks than the plan's JSON declares.
+func (t *Tracer) hasHiddenPart(read *planmodel.Instance, resource *config.Resource) bool {
+	return slices.ContainsFunc(read.Planned().Names(), func(name string) bool {
+		isDynamic := predict.IsPure(read.Resource.Type) && len(planmodel.Elements(read.Planned().Get(name))) > len(resource.Body.Blocks[name]) && predict.MayBeBlocks(read, name)
+		return isDynamic || resource.Body.Has(name) && t.planned.Argument(read, name).Remarks().HiddenLocal != nil
+	})
+}
+
+// hiddenChange guesses which known change reaches the owner out of sight.
+func (t *Tracer) hiddenChange(owner *planmodel.Instance, text string) (guess found) {
+	step := &Step{Text: text}
 	for _, other := range filter(t.upstreamOf(owner), t.notVisiblyUsed(owner)) {
-		mayHide = mayHide || other.Pending() || other.Resource.IsData() && !predict.IsPure(other.Resource.Type) && !predict.IsAmbient(other.Resource.Type)
+		guess.mayHide = guess.mayHide || other.Pending() || other.Resource.IsData() && !predict.IsPure(other.Resource.Type) && !predict.IsAmbient(other.Resource.Type)
 		for _, name := range t.relevantAttributes(other) {
 			if name != "" && other.Resource.IsManaged() {
 				step.link(t.changedResource(other, planmodel.Path{config.Named(name)}), true)
 			}
 		}
 	}
-	if step.isBare() {
-		return nil, mayHide
+	if !step.isBare() {
+		guess.step, guess.mayHide = step, true
 	}
-	return step, true
+	return guess
 }

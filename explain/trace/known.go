@@ -90,15 +90,15 @@ func (t *Tracer) cosmeticKinds(owner *planmodel.Instance, leaves []planmodel.Pat
 func (t *Tracer) difference(owner *planmodel.Instance, path planmodel.Path, earlier *planmodel.Values) found {
 	now := t.planned.Argument(owner, path[0].Name).At(path[1:])
 	cause := t.changed(now.Origin)
-	own := established
-	if cause.lookup != nil {
-		own = suggested
-	}
 	if hidden := now.Remarks().HiddenLocal; hidden != nil {
-		guess, mayHide := t.hiddenChange(owner, hidden)
-		if cause.add(found{step: guess}, true); mayHide {
-			own = suggested
-		}
+		var both found
+		both.add(cause, false)
+		both.add(t.hiddenChange(owner, usesHidden(hidden)), true)
+		cause = both
+	}
+	own := established
+	if cause.lookup != nil || cause.mayHide {
+		own = suggested
 	}
 	if cause.step == nil {
 		cause.edit = own
@@ -108,7 +108,9 @@ func (t *Tracer) difference(owner *planmodel.Instance, path planmodel.Path, earl
 	switch {
 	case !now.Data.IsWhollyKnown() && now.Remarks().Doubt != "":
 		var weak found
-		weak.add(cause, true)
+		if weak.add(cause, true); cause.mayHide {
+			weak.edit = suggested
+		}
 		return weak
 	case !past.Data.IsWhollyKnown() || predict.WasDeployed(owner, path, earlier, past.Data):
 	case planmodel.Equal(past.Data, now.Data):
@@ -215,6 +217,9 @@ func (t *Tracer) changedArguments(read *planmodel.Instance) (result found) {
 			cause.step = argument
 			result.add(cause, false)
 		}
+	}
+	if !resource.Module.HasSource && previous == nil && t.hasHiddenPart(read, resource) {
+		result.add(t.hiddenChange(read, "it has a local or a dynamic block, which the plan's JSON does not show"), true)
 	}
 	switch {
 	case result.step != nil:

@@ -23,13 +23,15 @@ type found struct {
 	impure, edit certainty
 	// lookup is an attribute of a lookup, read at plan time, whose previous result is not in the evidence.
 	lookup *eval.Origin
+	// mayHide is true when a change other than an edit could come in where plan JSON does not show.
+	mayHide bool
 }
 
 func (f *found) add(other found, inferred bool) {
 	if inferred {
 		other.impure, other.edit = min(other.impure, suggested), min(other.edit, suggested)
 	}
-	f.impure, f.edit = max(f.impure, other.impure), max(f.edit, other.edit)
+	f.impure, f.edit, f.mayHide = max(f.impure, other.impure), max(f.edit, other.edit), f.mayHide || other.mayHide
 	if f.lookup == nil || other.lookup != nil && !predict.IsVolatile(f.lookup.Instance) {
 		f.lookup = other.lookup
 	}
@@ -125,8 +127,15 @@ func (t *Tracer) explainUnknown(step *Step, owner *planmodel.Instance, path plan
 			guess = (&Step{Text: "the evidence does not show why"}).root(owner, Untraced, false)
 		}
 	default:
-		guess = &Step{Text: "nothing that it refers to is unknown, which leaves timestamp(), uuid() or bcrypt()"}
-		guess.root(owner, ImpureFunction, len(resource.Body.ReferencesOf(name)) > 0)
+		// A dynamic block may stand beside the blocks that the JSON shows.
+		isBlocks := resource.Body.Attributes[name] == nil
+		if isBlocks {
+			guess = t.hiddenBlock(owner)
+		}
+		if guess == nil {
+			guess = &Step{Text: "nothing that it refers to is unknown, which leaves timestamp(), uuid() or bcrypt()"}
+			guess.root(owner, ImpureFunction, isBlocks || len(resource.Body.ReferencesOf(name)) > 0)
+		}
 	}
 	step.link(cause.step, guess != nil)
 	step.link(guess, false)
