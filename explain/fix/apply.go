@@ -23,10 +23,12 @@ func (s *source) apply(p *proposal) (map[string][]byte, error) {
 	}
 	endings := map[string]string{}
 	for _, ending := range p.endings {
-		endings[ending.file], byFile[ending.file] = ending.ending, byFile[ending.file]
+		endings[ending.file] = ending.ending
 	}
+	names := slices.AppendSeq(slices.Collect(maps.Keys(byFile)), maps.Keys(endings))
+	slices.Sort(names)
 	files := map[string][]byte{}
-	for _, name := range slices.Sorted(maps.Keys(byFile)) {
+	for _, name := range slices.Compact(names) {
 		if err := s.checkWritable(name); err != nil {
 			return nil, err
 		}
