@@ -102,7 +102,7 @@ func (e *Evaluator) pure(call *hclsyntax.FunctionCallExpr, args []Value) (Value,
 		data[n], literals[n] = arg.Data, literal(arg)
 	}
 	if !shallow[name] && slices.ContainsFunc(data, func(v cty.Value) bool { return !v.IsWhollyKnown() }) {
-		result := derive(cty.DynamicVal, args...)
+		result := derive(e.unknownResult(name, definition, args), args...)
 		switch name {
 		case "base64encode", "base64gzip":
 			result.Fragments, result.encoded = args[0].Fragments, true

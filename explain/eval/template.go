@@ -40,7 +40,7 @@ func (e *Evaluator) concatenate(parts []Value) (Value, error) {
 	if known {
 		return derive(cty.StringVal(text.String()), parts...), nil
 	}
-	value := derive(cty.UnknownVal(cty.String), parts...)
+	value := derive(e.unknownText(parts), parts...)
 	value.Fragments, value.weight = fragments, 1+len(fragments)
 	return value, nil
 }

@@ -1,0 +1,53 @@
+package eval
+
+import (
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"tfexplain/planmodel"
+)
+
+// refines is true where Terraform keeps what it knows of an unknown value, such as how a string starts.
+// That can decide a condition at plan time, and the unknown value in the condition is then no cause.
+func (e *Evaluator) refines() bool { return !e.options.AtApply && e.Plan.Version.AtLeast(1, 6, 0) }
+
+// isReliable is false for text that may be other than Terraform's.
+func isReliable(value Value) bool {
+	remarks := value.Remarks()
+	return remarks.Inexact == "" && !remarks.OwnGzip && !remarks.Stale
+}
+
+// unknownText is a string that is made of the parts, of which some are unknown.
+func (e *Evaluator) unknownText(parts []Value) cty.Value {
+	if !e.refines() {
+		return cty.UnknownVal(cty.String)
+	}
+	// HCL keeps no more of the start than this.
+	const maxPrefix = 128
+	var prefix strings.Builder
+	for _, part := range parts {
+		piece, ok := planmodel.Text(part.Data)
+		if !ok || !isReliable(part) {
+			break
+		}
+		prefix.WriteString(piece[:min(len(piece), maxPrefix-prefix.Len())])
+	}
+	return cty.UnknownVal(cty.String).Refine().NotNull().StringPrefix(prefix.String()).NewValue()
+}
+
+// unknownResult is what a function gives for arguments of which some are unknown.
+func (e *Evaluator) unknownResult(name string, definition function.Function, args []Value) cty.Value {
+	switch {
+	case !e.refines() || !isReliable(args[0]):
+	case name == "format" && args[0].Data.IsKnown():
+		start, _, _ := strings.Cut(planmodel.TextOf(args[0].Data), "%")
+		return e.unknownText([]Value{derive(cty.StringVal(start))})
+	case name == "jsonencode" && len(args) == 1:
+		if result, err := definition.Call([]cty.Value{args[0].Data}); err == nil {
+			return result
+		}
+	}
+	return cty.DynamicVal
+}
