@@ -66,7 +66,10 @@ func (p *Predictor) Twins(read *planmodel.Instance) []*planmodel.Instance {
 	resourceType, index := read.Resource.Type, p.index()
 	var twins, matching []*planmodel.Instance
 	for _, name := range []string{"id", "arn"} {
-		twins = append(twins, index.having(resourceType, name, planmodel.TextOf(read.PreviousRead().Get(name)))...)
+		// A witness stands for the content, which another resource may have too.
+		if name != lookups[resourceType].witness {
+			twins = append(twins, index.having(resourceType, name, planmodel.TextOf(read.PreviousRead().Get(name)))...)
+		}
 	}
 	all, narrowed := index.byType[resourceType], false
 	arguments := p.argumentsOf(read)
