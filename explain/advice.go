@@ -146,7 +146,7 @@ func (a *Analysis) adviseOnOwnDependencies(step *trace.Step, byRoute map[deferra
 	isPure := predict.IsPure(read.Resource.Type)
 	if !isPure && !predict.IsAmbient(read.Resource.Type) {
 		own := "the resource that makes what it looks up"
-		if twins := a.Predictor.Twins(read); len(twins) > 0 {
+		if twins := a.Predictor.SureTwins(read); len(twins) > 0 {
 			own = twins[0].Block()
 		}
 		return []Advice{{"use_own_attribute",

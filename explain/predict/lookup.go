@@ -59,7 +59,7 @@ func (p *Predictor) isWitnessed(read *planmodel.Instance, name string) bool {
 		name = witness
 	}
 	returned := read.PreviousRead().Get(name)
-	return !planmodel.IsEmpty(returned) && slices.ContainsFunc(p.Twins(read), func(twin *planmodel.Instance) bool {
+	return !planmodel.IsEmpty(returned) && slices.ContainsFunc(p.SureTwins(read), func(twin *planmodel.Instance) bool {
 		return planmodel.Equal(twin.Deployed().Get(name), returned)
 	})
 }
@@ -80,10 +80,16 @@ func (p *Predictor) disturbance(read *planmodel.Instance, name string) string {
 	}
 	mindsTags := IsTags(name) || p.filtersOnTags(read)
 	for n, instance := range watched {
+		looksAt := func() string {
+			if n < len(twins) && p.inSamePlace(read, instance) {
+				return read.Address() + " looks at " + instance.Address()
+			}
+			return read.Address() + " may look at " + instance.Address()
+		}
 		outcome := p.Outcome(instance)
 		inPlace := !instance.Changes() || instance.Updated()
 		if !inPlace || !outcome.Vanishes && (!outcome.OnlyTags || mindsTags) {
-			return fmt.Sprintf("%s looks at %s, which this plan changes", read.Address(), instance.Address())
+			return looksAt() + ", which this plan changes"
 		}
 		if instance.Drift == nil {
 			continue
@@ -92,7 +98,7 @@ func (p *Predictor) disturbance(read *planmodel.Instance, name string) string {
 			_, isArgument := p.argumentsOf(read)[drifted]
 			matters := isArgument || drifted == name || n >= len(twins) || !known.stable
 			if IsTags(drifted) && mindsTags || !IsTags(drifted) && matters {
-				return fmt.Sprintf("%s looks at %s, which was changed outside Terraform", read.Address(), instance.Address())
+				return looksAt() + ", which was changed outside Terraform"
 			}
 		}
 	}

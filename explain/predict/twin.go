@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -89,10 +90,35 @@ func (p *Predictor) Twins(read *planmodel.Instance) []*planmodel.Instance {
 	return slices.Compact(twins)
 }
 
+// SureTwins leaves out the twins that may only have the same name, in another account, region or project.
+func (p *Predictor) SureTwins(read *planmodel.Instance) []*planmodel.Instance {
+	return slices.DeleteFunc(p.Twins(read), func(twin *planmodel.Instance) bool { return !p.inSamePlace(read, twin) })
+}
+
+func (p *Predictor) inSamePlace(read, twin *planmodel.Instance) bool {
+	previous := read.PreviousRead()
+	if arn := planmodel.TextOf(previous.Get("arn")); arn != "" && arn == planmodel.TextOf(twin.Deployed().Get("arn")) {
+		return true
+	}
+	if own, other := p.Future.Resource(read), p.Future.Resource(twin); own == nil || other == nil || own.Provider != other.Provider {
+		return false
+	}
+	for _, name := range []string{"region", "project", "zone"} {
+		place := planmodel.TextOf(p.argumentsOf(read)[name].Data)
+		if place == "" && !p.IsConfigured(twin, name) {
+			continue
+		}
+		if place = cmp.Or(place, planmodel.TextOf(previous.Get(name))); place == "" || !slices.Contains(valuesOf(twin, name), place) {
+			return false
+		}
+	}
+	return true
+}
+
 // ReadsBack is true when a lookup names a twin by the twin's own attributes. One that
 // selects by tags or filters is meant to find another resource when those move.
 func (p *Predictor) ReadsBack(read, twin *planmodel.Instance) bool {
-	if slices.Contains(unpredictable, read.Resource.Type) || AsksForNewest(read) || p.filtersOnTags(read) {
+	if slices.Contains(unpredictable, read.Resource.Type) || AsksForNewest(read) || p.filtersOnTags(read) || !p.inSamePlace(read, twin) {
 		return false
 	}
 	for name, argument := range p.argumentsOf(read) {
