@@ -113,12 +113,19 @@ func (a *Analysis) adviseOnRead(step *trace.Step) []Advice {
 	byRoute := map[deferral.Route][]string{}
 	var modules []Advice
 	for _, reason := range step.Reasons {
-		byRoute[reason.Route] = append(byRoute[reason.Route], reason.Ref.Subject())
+		route, subject := reason.Route, reason.Ref.Subject()
+		if route == deferral.ByWholeModule {
+			// A local cures it, as it does a direct reference.
+			route, subject = deferral.ByReference, reason.Whole.Path()
+		}
+		if !slices.Contains(byRoute[route], subject) {
+			byRoute[route] = append(byRoute[route], subject)
+		}
 		if reason.Route == deferral.ByModule {
 			modules = append(modules, Advice{"module_depends_on",
 				fmt.Sprintf("Remove %s from the depends_on of %s if its inputs already give that order. If not, pass it in as an input to just the resources that need it, or read %s outside the module.",
 					reason.Ref.Subject(), reason.Call.Path(), resource.Name),
-				"Deleting it outright loses the order."})
+				"Deleting it outright loses the order, and a lookup that needs the wait would read too early."})
 		}
 	}
 	if len(modules) == 0 || len(modules) < len(step.Reasons) {

@@ -19,6 +19,8 @@ const (
 	ByDependsOn
 	// ByModule is the depends_on of an enclosing module call.
 	ByModule
+	// ByWholeModule is the depends_on of a module call that the data source refers to as a whole.
+	ByWholeModule
 	// ByCondition is any dependency of a data source that has a precondition or postcondition.
 	ByCondition
 	// Always is any depends_on under Terraform 0.12.
@@ -32,6 +34,8 @@ type Reason struct {
 	Ref config.Reference
 	// Call is the module call that has the depends_on, for ByModule.
 	Call *config.Call
+	// Whole is the call that has the depends_on, where a reference to it as a whole passes that on.
+	Whole *config.Call
 	// Changes is nil for Always.
 	Changes *Upstream
 }
@@ -105,17 +109,17 @@ func (r *Rule) find(resource *config.Resource, module *planmodel.Module) (reason
 		within = nil
 	}
 	named := map[string]bool{}
-	add := func(route Route, ref config.Reference, call *config.Call, changes *Upstream) {
-		if changes != nil {
-			reasons = append(reasons, Reason{route, ref, call, changes})
+	add := func(reason Reason, changes *Upstream) {
+		if reason.Changes = changes; changes != nil {
+			reasons = append(reasons, reason)
 		}
 	}
 	direct := func(route Route, ref config.Reference) {
 		for _, target := range Targets(resource.Module, ref) {
 			if target.kind != resourceNode || !r.plan.Version.AtLeast(1, 1, 0) {
-				add(route, ref, nil, r.above(target, within))
+				add(Reason{Route: route, Ref: ref}, r.above(target, within))
 			} else {
-				add(route, ref, nil, r.changesOf(target, within))
+				add(Reason{Route: route, Ref: ref}, r.changesOf(target, within))
 			}
 		}
 	}
@@ -128,17 +132,26 @@ func (r *Rule) find(resource *config.Resource, module *planmodel.Module) (reason
 			direct(ByReference, ref)
 		}
 	}
-	for call := resource.Module.Caller; call != nil; call = call.Parent.Caller {
-		for _, ref := range call.DependsOn {
-			for _, target := range Targets(call.Parent, ref) {
-				add(ByModule, ref, call, r.above(target, nil))
+	takeOn := func(reason Reason, call *config.Call, within *planmodel.Module) {
+		for _, reason.Ref = range call.DependsOn {
+			for _, target := range Targets(call.Parent, reason.Ref) {
+				add(reason, r.above(target, within))
 			}
+		}
+	}
+	for _, whole := range r.wholeCalls(resource.Module, resource.References()) {
+		takeOn(Reason{Route: ByWholeModule, Whole: whole}, whole, within)
+	}
+	for call := resource.Module.Caller; call != nil; call = call.Parent.Caller {
+		takeOn(Reason{Route: ByModule, Call: call}, call, nil)
+		for _, whole := range r.wholeCalls(call.Parent, call.References()) {
+			takeOn(Reason{Route: ByModule, Call: whole, Whole: whole}, whole, nil)
 		}
 	}
 	if r.HasConditions(resource) {
 		all := r.above(NodeOf(resource), within)
 		if all != nil && !covers(reasons, all) {
-			add(ByCondition, config.Reference{}, nil, all)
+			add(Reason{Route: ByCondition}, all)
 		}
 	}
 	return reasons

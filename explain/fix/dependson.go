@@ -184,7 +184,7 @@ func (f *fixer) narrowCall(p *proposal, call *config.Call, unwanted []config.Ref
 	return nil
 }
 
-// checkEarlyReads refuses to end a wait that keeps some read in the module up to date.
+// checkEarlyReads refuses to end a wait that keeps some read up to date.
 func (f *fixer) checkEarlyReads(call *config.Call, unwanted []config.Reference) (err error) {
 	awaited := map[string]*config.Resource{}
 	f.Tracer.Rule.Graph.Walk(deferral.Targets(call.Parent, unwanted...), func(node deferral.Node) bool {
@@ -197,22 +197,39 @@ func (f *fixer) checkEarlyReads(call *config.Call, unwanted []config.Reference) 
 		if !module.HasSource {
 			err = fmt.Errorf("the source of %s is missing, so the order in it cannot be checked", module.Path)
 		}
-		for _, read := range module.SortedResources() {
-			if !read.Name.IsData() || err != nil {
-				continue
-			}
-			var watched []string
-			for resourceType, resource := range awaited {
-				if predict.Watches(read.Name.Type, resourceType) {
-					watched = append(watched, resource.Address())
-				}
-			}
-			if len(watched) > 0 {
-				err = fmt.Errorf("%s may look at %s, and would be read too early", read.Address(), slices.Min(watched))
-			} else if uses := f.fragileUses(read); len(uses) > 0 {
-				err = errFragile(read, uses[0])
+	})
+	if err != nil {
+		return err
+	}
+	for _, read := range f.readsGovernedBy(call) {
+		var watched []string
+		for resourceType, resource := range awaited {
+			if predict.Watches(read.Name.Type, resourceType) {
+				watched = append(watched, resource.Address())
 			}
 		}
-	})
-	return err
+		if len(watched) > 0 {
+			return fmt.Errorf("%s may look at %s, and would be read too early", read.Address(), slices.Min(watched))
+		} else if uses := f.fragileUses(read); len(uses) > 0 {
+			return errFragile(read, uses[0])
+		}
+	}
+	return nil
+}
+
+// readsGovernedBy returns the data sources to which a module call's depends_on applies.
+func (f *fixer) readsGovernedBy(call *config.Call) []*config.Resource {
+	if f.governed == nil {
+		f.governed = map[*config.Call][]*config.Resource{}
+		f.Config.Root.Walk(func(module *config.Module) {
+			for _, read := range module.SortedResources() {
+				if read.Name.IsData() {
+					for _, governing := range f.Tracer.Rule.GoverningCalls(read) {
+						f.governed[governing] = append(f.governed[governing], read)
+					}
+				}
+			}
+		})
+	}
+	return f.governed[call]
 }

@@ -49,6 +49,7 @@ type fixer struct {
 	source    *source
 	remedies  map[*config.Resource]remedy
 	narrowed  map[*config.Call]remedy
+	governed  map[*config.Call][]*config.Resource
 	proposals map[string]*proposal
 	effort    Effort
 

@@ -28,7 +28,8 @@ func (f *fixer) freePureRead(p *proposal, read *config.Resource) error {
 	}
 	var direct []use
 	for _, ref := range read.References() {
-		if use, ok := f.source.useAt[ref.Range]; ok && ref.Resource.IsManaged() && read.Module.Resources[ref.Resource] != nil && !hashed[ref.Range] {
+		ties := ref.Resource.IsManaged() && read.Module.Resources[ref.Resource] != nil || f.Tracer.Rule.PassesOnDependsOn(read.Module, ref)
+		if use, ok := f.source.useAt[ref.Range]; ok && ties && !hashed[ref.Range] {
 			direct = append(direct, use)
 		}
 	}
@@ -38,7 +39,9 @@ func (f *fixer) freePureRead(p *proposal, read *config.Resource) error {
 	for _, use := range direct {
 		// An index stays where it is: outside the block, the instance may not exist.
 		steps, name := 0, use.Resource.Name
-		if !read.Module.Resources[use.Resource].Repeats() && len(use.Rest) > 0 {
+		if use.Kind == config.ToModule {
+			name = use.Name
+		} else if !read.Module.Resources[use.Resource].Repeats() && len(use.Rest) > 0 {
 			steps, name = 1, name+"_"+use.Rest[0].Name
 		}
 		p.replace(use.upTo(steps), f.source.throughLocal(p, read.Module, read.Block, name, f.source.text(use.upTo(steps))))

@@ -54,8 +54,13 @@ func (t *Tracer) reason(read *planmodel.Instance, reason deferral.Reason) *Step 
 		step.Text = "it refers to " + subject + ", so it waits for any change to that"
 	case deferral.ByDependsOn:
 		step.Text = "its depends_on names " + subject
+	case deferral.ByWholeModule:
+		step.Text = fmt.Sprintf("it uses %s as a whole, not one output, and the depends_on of that names %s", reason.Whole.Path(), subject)
 	case deferral.ByModule:
 		step.Text = fmt.Sprintf("it is in %s, whose depends_on names %s", reason.Call.Path(), subject)
+		if reason.Whole != nil {
+			step.Text = fmt.Sprintf("it is in a module whose count or for_each uses %s as a whole, and the depends_on of that names %s", reason.Whole.Path(), subject)
+		}
 	case deferral.ByCondition:
 		step.Text, step.Range = "it has a condition, so it waits for all that it depends on, even indirectly", t.rangeOf(read, "")
 	}

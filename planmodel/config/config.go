@@ -34,6 +34,9 @@ type Config struct {
 	unpatched *Config
 }
 
+// ByOpenTofu is true when the plan's providers show that OpenTofu made it.
+func (c *Config) ByOpenTofu() bool { return c.byOpenTofu }
+
 // Search says where the root module's source may be.
 type Search struct {
 	Dirs []string
