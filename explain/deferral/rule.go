@@ -126,7 +126,8 @@ func (r *Rule) find(resource *config.Resource, module *planmodel.Module) (reason
 	for _, ref := range resource.DependsOn {
 		direct(ByDependsOn, ref)
 	}
-	for _, ref := range resource.References() {
+	refs := resource.References()
+	for _, ref := range refs {
 		if ref.Kind == config.ToResource && ref.Resource.IsManaged() && !named[ref.Subject()] && r.plan.Version.AtLeast(0, 14, 0) {
 			named[ref.Subject()] = true
 			direct(ByReference, ref)
@@ -139,7 +140,7 @@ func (r *Rule) find(resource *config.Resource, module *planmodel.Module) (reason
 			}
 		}
 	}
-	for _, whole := range r.wholeCalls(resource.Module, resource.References()) {
+	for _, whole := range r.wholeCalls(resource.Module, refs) {
 		takeOn(Reason{Route: ByWholeModule, Whole: whole}, whole, within)
 	}
 	for call := resource.Module.Caller; call != nil; call = call.Parent.Caller {
