@@ -277,11 +277,11 @@ func (d *planDecoder) change(change *Change) error {
 		}
 		return jsonscan.Skip(d.dec)
 	})
-	change.After = newValues(d.after, d.unknown, marksOnly(d.afterSensitive))
+	change.After = d.plan.shared.newValues(d.after, d.unknown, marksOnly(d.afterSensitive))
 	if change.Actions.NoOp() {
 		change.Actions, change.Before = noOp, change.After
 	} else {
-		change.Before = newValues(d.before, nil, marksOnly(d.beforeSensitive))
+		change.Before = d.plan.shared.newValues(d.before, nil, marksOnly(d.beforeSensitive))
 	}
 	return err
 }
@@ -370,7 +370,7 @@ func (d *planDecoder) stateResource() (stateEntry, error) {
 	})
 	// A managed resource's values are in its change already.
 	if entry.name.IsData() {
-		entry.values = newValues(d.after, nil, marksOnly(d.afterSensitive))
+		entry.values = d.plan.shared.newValues(d.after, nil, marksOnly(d.afterSensitive))
 	}
 	return entry, err
 }

@@ -51,6 +51,13 @@ func isModest(number []byte) bool {
 	return err == nil && len(number) < 200 && !underflows && !math.IsInf(value, 0)
 }
 
+func decodeMirrored(raw, mirror []byte) cty.Value {
+	if len(mirror) == 0 {
+		return DecodeValue(raw)
+	}
+	return withUnknowns(DecodeValue(raw), DecodeValue(mirror))
+}
+
 // withUnknowns puts an unknown value wherever a mirror such as after_unknown holds true.
 func withUnknowns(known, mirror cty.Value) cty.Value {
 	switch {

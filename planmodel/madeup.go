@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"tfexplain/planmodel/jsonscan"
 )
 
 // MadeUp is a plan that is built from source, to ask what Terraform would do. No Terraform made it.
@@ -36,14 +38,13 @@ func (m MadeUp) ListChanges() {
 // MadeUpValues makes the values of an object. Only the attributes for which afterApply is true are unknown
 // to Terraform. Any other unknown value stands for one that Terraform has and the source does not show.
 func MadeUpValues(values map[string]cty.Value, afterApply map[string]bool) *Values {
-	made := &Values{indexed: &indexed{attributes: make([]attribute, len(values))}}
-	wholly := made.appendText([]byte("true"))
-	for n, name := range slices.Sorted(maps.Keys(values)) {
-		attr := &made.attributes[n]
-		attr.name = made.appendText([]byte(name))
-		made.keep(attr, values[name])
+	const wholly = "true"
+	names := slices.Sorted(maps.Keys(values))
+	made := &Values{text: []byte(wholly), sensitiveAt: uint32(len(wholly)), indexed: &indexed{names: names, attributes: make([]attribute, len(names))}}
+	for n, name := range names {
+		made.keep(&made.attributes[n], values[name])
 		if afterApply[name] {
-			attr.mirror = wholly
+			made.attributes[n].mirror = jsonscan.Span{End: made.sensitiveAt}
 		}
 	}
 	return made
@@ -51,8 +52,13 @@ func MadeUpValues(values map[string]cty.Value, afterApply map[string]bool) *Valu
 
 // With returns a copy of made-up values in which one attribute has the given JSON.
 func (v *Values) With(name, json string) *Values {
-	other := &Values{text: slices.Clip(v.text), indexed: &indexed{decoded: slices.Clip(v.decoded)}}
-	replacement := attribute{name: other.appendText([]byte(name)), value: other.appendText([]byte(json))}
-	other.attributes = other.inOrder(append([]attribute{replacement}, v.index()...))
-	return other
+	other := *v
+	other.indexed = &indexed{names: slices.Clone(v.names), attributes: slices.Clone(v.attributes), decoded: slices.Clip(v.decoded)}
+	at, isPresent := slices.BinarySearch(other.names, name)
+	if !isPresent {
+		other.names, other.attributes = slices.Insert(other.names, at, name), slices.Insert(other.attributes, at, attribute{})
+	}
+	other.attributes[at] = attribute{}
+	other.keep(&other.attributes[at], DecodeValue([]byte(json)))
+	return &other
 }

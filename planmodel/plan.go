@@ -35,6 +35,7 @@ type Plan struct {
 	// blocks indexes every block, and askedBlocks only those asked for by name.
 	blocks, askedBlocks map[string][]*Instance
 	modules             map[string]*Module
+	shared              *sharedParts
 }
 
 // RelevantAttribute is an attribute that some change in the plan refers to. An empty name means any.
@@ -129,7 +130,7 @@ func newPlan() *Plan {
 	root := &Module{}
 	return &Plan{
 		Root: root, Variables: map[string]cty.Value{}, DataWithConditions: map[string]bool{},
-		modules: map[string]*Module{"": root}, askedBlocks: map[string][]*Instance{},
+		modules: map[string]*Module{"": root}, askedBlocks: map[string][]*Instance{}, shared: newSharedParts(),
 	}
 }
 

@@ -2,8 +2,8 @@ package planmodel
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -16,19 +16,18 @@ var Null = cty.NullVal(cty.DynamicPseudoType)
 // Values is one object of a plan or state. Each attribute is decoded when it is first asked for.
 // Plan JSON has no types: lists and sets become tuples, and maps become objects. A nil *Values is empty.
 type Values struct {
-	// text starts with the object's JSON, and holds its mirrors too.
-	text []byte
-	// unknown and sensitive are the mirrors, which hold true at such parts.
-	unknown, sensitive []byte
-	// unknownAt is where the first mirror starts in text.
-	unknownAt uint32
+	// text is the object's JSON, and then two mirrors, which hold true at the parts that are unknown and sensitive.
+	text                   []byte
+	unknownAt, sensitiveAt uint32
+	shared                 *sharedParts
 	// indexed is nil until an attribute is asked for, which for most objects is never.
 	*indexed
 }
 
 // indexed is what has been worked out from an object's JSON.
 type indexed struct {
-	// attributes are in order of name.
+	// names are in order, and attributes has an entry for each.
+	names      []string
 	attributes []attribute
 	decoded    []cty.Value
 	// differences are from the values in differsFrom, since several analyses ask for the same ones.
@@ -39,20 +38,22 @@ type indexed struct {
 // attribute says where one is in the JSON. It holds no pointer, since a large plan has millions for the collector to pass over.
 type attribute struct {
 	// These lie in text. The mirror is empty if all of the value is known.
-	name, value, mirror jsonscan.Span
+	value, mirror jsonscan.Span
 	// decodedAt counts from 1, and is 0 for a value that has not been decoded.
 	decodedAt uint32
 }
 
-func newValues(known, unknown, sensitive []byte) *Values {
+func (s *sharedParts) newValues(known, unknown, sensitive []byte) *Values {
 	known = bytes.TrimSpace(known)
 	if len(known) == 0 || known[0] != '{' {
 		return nil
 	}
-	all := slices.Concat(known, unknown, sensitive)
-	first, second := len(known), len(known)+len(unknown)
-	return &Values{text: all, unknown: all[first:second:second], sensitive: all[second:], unknownAt: uint32(first)}
+	return &Values{text: slices.Concat(known, unknown, sensitive), unknownAt: uint32(len(known)), sensitiveAt: uint32(len(known) + len(unknown)), shared: s}
 }
+
+func (v *Values) unknownMirror() []byte { return v.text[v.unknownAt:v.sensitiveAt] }
+
+func (v *Values) sensitiveMirror() []byte { return v.text[v.sensitiveAt:] }
 
 // flagged is true when a mirror holds a true anywhere.
 func flagged(mirror []byte) bool {
@@ -62,80 +63,59 @@ func flagged(mirror []byte) bool {
 	return jsonscan.HoldsTrue(mirror)
 }
 
-func (v *Values) nameOf(attr attribute) []byte { return attr.name.In(v.text) }
+// none is the index of a nil *Values.
+var none = &indexed{}
 
-// appendText adds text where an attribute can point to it.
-func (v *Values) appendText(text []byte) jsonscan.Span {
-	v.text = append(v.text, text...)
-	return jsonscan.Span{Start: uint32(len(v.text) - len(text)), End: uint32(len(v.text))}
-}
-
-// index returns the attributes in order of name.
-func (v *Values) index() []attribute {
+func (v *Values) index() *indexed {
 	if v == nil {
-		return nil
+		return none
 	}
 	if v.indexed == nil {
-		// Most objects fit, so that only the final copy is allocated.
-		found := v.withUnknownAttributes(v.knownAttributes(make([]attribute, 0, 128)))
-		v.indexed = &indexed{attributes: slices.Clone(found)}
+		v.indexed = v.newIndex()
 	}
-	return v.attributes
+	return v.indexed
 }
 
-func (v *Values) unquoted(quoted jsonscan.Span) jsonscan.Span {
-	if bytes.IndexByte(quoted.In(v.text), '\\') >= 0 {
-		return v.appendText(jsonscan.Unquote(quoted.In(v.text)))
+// newIndex takes names from the mirror too, since an attribute that is wholly unknown is there alone.
+func (v *Values) newIndex() *indexed {
+	// Most objects fit, so that these stay on the stack.
+	listed, found := append(make([]byte, 0, 4096), '['), make([]attribute, 0, 192)
+	for name, value := range jsonscan.MemberSpans(v.text) {
+		listed, found = append(listed, name.In(v.text)...), append(found, attribute{value: value})
 	}
-	return jsonscan.Span{Start: quoted.Start + 1, End: quoted.End - 1}
-}
-
-func (v *Values) knownAttributes(found []attribute) []attribute {
-	for quoted, value := range jsonscan.MemberSpans(v.text) {
-		found = append(found, attribute{name: v.unquoted(quoted), value: value})
-	}
-	return v.inOrder(found)
-}
-
-// withUnknownAttributes gives attributes their mirrors. One that is wholly unknown is in the mirror alone.
-func (v *Values) withUnknownAttributes(found []attribute) []attribute {
-	known := len(found)
-	for quoted, mirror := range jsonscan.MemberSpans(v.unknown) {
-		if !flagged(mirror.In(v.unknown)) {
-			continue
-		}
-		attr := attribute{name: v.unquoted(quoted.After(v.unknownAt)), mirror: mirror.After(v.unknownAt)}
-		if at, ok := slices.BinarySearchFunc(found[:known], attr, v.compareNames); ok {
-			found[at].mirror = attr.mirror
-		} else {
-			found = append(found, attr)
+	unknown := v.unknownMirror()
+	for name, mirror := range jsonscan.MemberSpans(unknown) {
+		if flagged(mirror.In(unknown)) {
+			listed, found = append(listed, name.In(unknown)...), append(found, attribute{mirror: mirror.After(v.unknownAt)})
 		}
 	}
-	return v.inOrder(found)
-}
-
-func (v *Values) compareNames(a, b attribute) int { return bytes.Compare(v.nameOf(a), v.nameOf(b)) }
-
-// inOrder sorts attributes by name, and keeps the first of a name.
-func (v *Values) inOrder(attributes []attribute) []attribute {
-	slices.SortStableFunc(attributes, v.compareNames)
-	return slices.CompactFunc(attributes, func(a, b attribute) bool { return v.compareNames(a, b) == 0 })
+	layout := v.shared.layoutOf(listed)
+	attributes := make([]attribute, len(layout.names))
+	for n, position := range layout.positions {
+		// Of two members with one name, the first counts.
+		attr := &attributes[position]
+		attr.value, attr.mirror = cmp.Or(attr.value, found[n].value), cmp.Or(attr.mirror, found[n].mirror)
+	}
+	return &indexed{names: layout.names, attributes: attributes}
 }
 
 func (v *Values) find(name string) *attribute {
-	attributes := v.index()
-	at := sort.Search(len(attributes), func(n int) bool { return string(v.nameOf(attributes[n])) >= name })
-	if at == len(attributes) || string(v.nameOf(attributes[at])) != name {
+	at, ok := slices.BinarySearch(v.index().names, name)
+	if !ok {
 		return nil
 	}
-	return &attributes[at]
+	return &v.attributes[at]
 }
 
 // Names returns the attributes' names in order.
-func (v *Values) Names() []string {
-	names := make([]string, len(v.index()))
-	for n := range names {
-		names[n] = string(v.nameOf(v.attributes[n]))
+func (v *Values) Names() []string { return slices.Clone(v.index().names) }
+
+// UnknownNames returns, in order, the names of the attributes that are Unknown.
+func (v *Values) UnknownNames() (names []string) {
+	for n, attr := range v.index().attributes {
+		if !attr.mirror.IsEmpty() {
+			names = append(names, v.names[n])
+		}
 	}
 	return names
 }
@@ -154,16 +134,17 @@ func (v *Values) Sensitive(name string) bool {
 	if !v.HasSensitive() {
 		return false
 	}
-	for quoted, mirror := range jsonscan.MemberSpans(v.sensitive) {
-		if string(jsonscan.Unquote(quoted.In(v.sensitive))) == name && flagged(mirror.In(v.sensitive)) {
+	marks := v.sensitiveMirror()
+	for quoted, mirror := range jsonscan.MemberSpans(marks) {
+		if string(jsonscan.Unquote(quoted.In(marks))) == name && flagged(mirror.In(marks)) {
 			return true
 		}
 	}
-	return string(v.sensitive) == "true"
+	return string(marks) == "true"
 }
 
 // HasSensitive is true when Terraform marks any part of the object.
-func (v *Values) HasSensitive() bool { return v != nil && flagged(v.sensitive) }
+func (v *Values) HasSensitive() bool { return v != nil && flagged(v.sensitiveMirror()) }
 
 // Get returns an attribute, with unknown values in their places.
 func (v *Values) Get(name string) cty.Value {
@@ -184,10 +165,7 @@ func (v *Values) valueOf(attr *attribute) cty.Value {
 	case string(raw) == "null" && len(mirror) == 0:
 		return Null
 	}
-	value := DecodeValue(raw)
-	if len(mirror) > 0 {
-		value = withUnknowns(value, DecodeValue(mirror))
-	}
+	value := v.shared.decode(raw, mirror)
 	v.keep(attr, value)
 	return value
 }
@@ -212,28 +190,30 @@ func Differences(before, after *Values) []string {
 	return slices.Clone(after.differences)
 }
 
-func differences(before, after *Values) (names []string) {
-	old := before.index()
+func differences(before, after *Values) []string {
+	old, planned := before.index(), after.index()
+	names := make([]string, 0, 128)
 	// Both lists are in order, so one pass pairs them up.
-	passOld := func(until []byte) {
-		for ; len(old) > 0 && (until == nil || bytes.Compare(before.nameOf(old[0]), until) < 0); old = old[1:] {
-			if !before.valueOf(&old[0]).IsNull() {
-				names = append(names, string(before.nameOf(old[0])))
+	next := 0
+	passOld := func(isPassed func(name string) bool) {
+		for ; next < len(old.names) && isPassed(old.names[next]); next++ {
+			if !before.valueOf(&old.attributes[next]).IsNull() {
+				names = append(names, old.names[next])
 			}
 		}
 	}
-	for n := range after.index() {
-		planned := &after.attributes[n]
-		passOld(after.nameOf(*planned))
+	for n, name := range planned.names {
+		passOld(func(other string) bool { return other < name })
 		var deployed *attribute
-		if len(old) > 0 && bytes.Equal(before.nameOf(old[0]), after.nameOf(*planned)) {
-			deployed, old = &old[0], old[1:]
+		if next < len(old.names) && old.names[next] == name {
+			deployed, next = &old.attributes[next], next+1
 		}
-		isSameText := deployed != nil && bytes.Equal(deployed.value.In(before.text), planned.value.In(after.text))
-		if !planned.mirror.IsEmpty() || !isSameText && !Identical(before.valueOf(deployed), after.valueOf(planned)) {
-			names = append(names, string(after.nameOf(*planned)))
+		coming := &planned.attributes[n]
+		isSameText := deployed != nil && bytes.Equal(deployed.value.In(before.text), coming.value.In(after.text))
+		if !coming.mirror.IsEmpty() || !isSameText && !Identical(before.valueOf(deployed), after.valueOf(coming)) {
+			names = append(names, name)
 		}
 	}
-	passOld(nil)
-	return names
+	passOld(func(string) bool { return true })
+	return append([]string(nil), names...)
 }

@@ -34,7 +34,7 @@ func TestValuesAreReadBackInAnyLayout(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		values := newValues(text, nil, nil)
+		values := newSharedParts().newValues(text, nil, nil)
 		if !slices.Equal(values.Names(), MemberNames(object)) {
 			t.Fatalf("%s has the names %q", text, values.Names())
 		}
@@ -49,8 +49,8 @@ func TestValuesAreReadBackInAnyLayout(t *testing.T) {
 }
 
 func TestDifferencesAreExact(t *testing.T) {
-	before := newValues([]byte(`{"same":[1], "zero":null, "gone":"x", "unset":null, "typed":1, "partly":{"a":1}, "true":"x"}`), nil, nil)
-	after := newValues([]byte(`{"same":[ 1 ], "zero":0, "new":null, "typed":"1", "partly":{"a":1}, "true":"x"}`),
+	before := newSharedParts().newValues([]byte(`{"same":[1], "zero":null, "gone":"x", "unset":null, "typed":1, "partly":{"a":1}, "true":"x"}`), nil, nil)
+	after := newSharedParts().newValues([]byte(`{"same":[ 1 ], "zero":0, "new":null, "typed":"1", "partly":{"a":1}, "true":"x"}`),
 		[]byte(`{"id":true, "partly":{"b":true}, "same":[false], "true":{"true":false}}`), nil)
 	if got, want := Differences(before, after), []string{"gone", "id", "partly", "typed", "zero"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

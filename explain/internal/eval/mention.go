@@ -113,7 +113,7 @@ func (e *Evaluator) someAttribute(instance *planmodel.Instance) *Origin {
 		origin := &Origin{Kind: Attribute, Instance: instance}
 		if instance.Pending() {
 			planned := instance.Planned()
-			origin.Unknown = slices.ContainsFunc(planned.Names(), planned.Unknown)
+			origin.Unknown = len(planned.UnknownNames()) > 0
 			origin.Stale = instance.Updated()
 		}
 		return Value{Data: cty.DynamicVal, Origin: origin}

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
@@ -12,7 +10,7 @@ import (
 func init() {
 	findingRules = append(findingRules, rule{
 		mayApply: func(instance *planmodel.Instance) bool {
-			return instance.Updated() && slices.ContainsFunc(instance.Planned().Names(), instance.Planned().Unknown)
+			return instance.Updated() && len(instance.Planned().UnknownNames()) > 0
 		},
 		find: findUnknownUpdate,
 	})
@@ -24,8 +22,8 @@ func findUnknownUpdate(pass *Pass, instance *planmodel.Instance) *Finding {
 		return nil
 	}
 	var paths []planmodel.Path
-	for _, name := range instance.Planned().Names() {
-		if !instance.Planned().Unknown(name) || provider.IsMirror(name) {
+	for _, name := range instance.Planned().UnknownNames() {
+		if provider.IsMirror(name) {
 			continue
 		}
 		path := planmodel.Path{config.Named(name)}

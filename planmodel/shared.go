@@ -1,0 +1,73 @@
+package planmodel
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfexplain/planmodel/jsonscan"
+)
+
+// sharedParts holds once what the objects of a plan repeat: the names of their attributes, and small maps and
+// lists such as tags. Several goroutines may use it.
+type sharedParts struct {
+	mutex       sync.Mutex
+	layouts     map[string]*layout
+	collections map[string]cty.Value
+}
+
+func newSharedParts() *sharedParts {
+	return &sharedParts{layouts: map[string]*layout{}, collections: map[string]cty.Value{}}
+}
+
+// layout is the attributes of all objects whose JSON lists the same names in the same order.
+type layout struct {
+	// names are in order, and each is there once.
+	names []string
+	// positions holds, for each name as it is listed, where it stands in names.
+	positions []int
+}
+
+// layoutOf takes a JSON array of names, which needs neither commas nor an end.
+func (s *sharedParts) layoutOf(listed []byte) *layout {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if known := s.layouts[string(listed)]; known != nil {
+		return known
+	}
+	key := string(listed)
+	made := newLayout([]byte(key))
+	s.layouts[key] = made
+	return made
+}
+
+func newLayout(listed []byte) *layout {
+	var asListed []string
+	for quoted := range jsonscan.ElementSpans(listed) {
+		asListed = append(asListed, string(jsonscan.Unquote(quoted.In(listed))))
+	}
+	made := &layout{names: slices.Compact(slices.Sorted(slices.Values(asListed))), positions: make([]int, len(asListed))}
+	for n, name := range asListed {
+		made.positions[n], _ = slices.BinarySearch(made.names, name)
+	}
+	return made
+}
+
+// decode returns the value of some JSON, with unknown values where its mirror says.
+func (s *sharedParts) decode(raw, mirror []byte) cty.Value {
+	const maxSharedBytes = 1024
+	isCollection := len(raw) > 0 && (raw[0] == '{' || raw[0] == '[')
+	if !isCollection || len(raw)+len(mirror) > maxSharedBytes {
+		return decodeMirrored(raw, mirror)
+	}
+	key := append(append(make([]byte, 0, maxSharedBytes), raw...), mirror...)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	value, ok := s.collections[string(key)]
+	if !ok {
+		value = decodeMirrored(raw, mirror)
+		s.collections[string(key)] = value
+	}
+	return value
+}
