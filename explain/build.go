@@ -17,8 +17,15 @@ type builder struct {
 	report   *report.Report
 	shown    *values.Shower
 	findings map[*planmodel.Instance]*report.Finding
-	steps    map[*trace.Step]report.StepID
+	steps    []listedStep
+	stepIDs  map[*trace.Step]report.StepID
 	causes   map[*trace.Summary]*report.Causes
+}
+
+// listedStep is a step of the report, with its causes as the report has them.
+type listedStep struct {
+	*trace.Step
+	links []report.Link
 }
 
 func emptyReport(plan *planmodel.Plan) *report.Report {
@@ -28,7 +35,7 @@ func emptyReport(plan *planmodel.Plan) *report.Report {
 func (a *analysis) newBuilder() *builder {
 	b := &builder{
 		analysis: a, report: emptyReport(a.Plan), shown: values.NewShower(a.Pass), findings: map[*planmodel.Instance]*report.Finding{},
-		steps: map[*trace.Step]report.StepID{}, causes: map[*trace.Summary]*report.Causes{},
+		stepIDs: map[*trace.Step]report.StepID{}, causes: map[*trace.Summary]*report.Causes{},
 	}
 	lists := map[rules.List]*[]*report.Finding{
 		rules.Findings: &b.report.Findings, rules.UnknownUpdates: &b.report.UnknownUpdates,
@@ -53,6 +60,7 @@ func (b *builder) finish() *report.Report {
 		dir, _ := filepath.Rel(tree.Repository, tree.Dir)
 		b.report.RepositoryDir = filepath.ToSlash(dir)
 	}
+	b.copySteps()
 	b.addHistory()
 	b.report.Warnings = append(b.sourceWarnings(), b.Predictor.Warnings()...)
 	b.report.Places = b.places()
@@ -124,20 +132,13 @@ func (b *builder) causesOf(summary *trace.Summary) *report.Causes {
 	return b.causes[summary]
 }
 
-// step returns a step's index, after adding it and its causes if they are new.
+// step returns a step's index, after numbering it and its causes if they are new.
 func (b *builder) step(step *trace.Step) report.StepID {
-	if id, ok := b.steps[step]; ok {
+	if id, ok := b.stepIDs[step]; ok {
 		return id
 	}
-	id := report.StepID(len(b.report.Steps))
-	b.steps[step] = id
-	copied := report.Step{Statement: step.Says, Roots: step.Roots, Edits: step.Edits}
-	copied.Location = report.At(step.Range)
-	if len(b.report.Steps) == cap(b.report.Steps) {
-		// A step is large, and append grows a long slice by only a quarter at a time.
-		b.report.Steps = slices.Grow(b.report.Steps, len(b.report.Steps))
-	}
-	b.report.Steps = append(b.report.Steps, copied)
+	id := report.StepID(len(b.steps))
+	b.stepIDs[step], b.steps = id, append(b.steps, listedStep{Step: step})
 	links := make([]report.Link, len(step.Causes))
 	for n, cause := range step.Causes {
 		// A step that gathers a single cause adds nothing.
@@ -146,6 +147,15 @@ func (b *builder) step(step *trace.Step) report.StepID {
 		}
 		links[n] = report.Link{Step: b.step(cause.Step), Inferred: cause.Inferred}
 	}
-	b.report.Steps[id].Causes = links
+	b.steps[id].links = links
 	return id
+}
+
+// copySteps comes last, since a step is large and their number is not known before.
+func (b *builder) copySteps() {
+	b.report.Steps = make([]report.Step, len(b.steps))
+	for id, step := range b.steps {
+		b.report.Steps[id] = report.Step{Statement: step.Says, Roots: step.Roots, Edits: step.Edits, Causes: step.links}
+		b.report.Steps[id].Location = report.At(step.Range)
+	}
 }

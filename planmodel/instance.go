@@ -23,6 +23,7 @@ type Instance struct {
 	// Deposed is true when a leftover object of a failed replacement is to be deleted.
 	Deposed bool
 
+	number    int
 	address   string
 	tainted   bool
 	state     *Values
@@ -46,6 +47,9 @@ type Path []Key
 
 // String gives the path as it would follow a resource's address.
 func (p Path) String() string {
+	if len(p) == 1 {
+		return p[0].Name
+	}
 	var text strings.Builder
 	for n, key := range p {
 		switch {
@@ -67,6 +71,9 @@ func (i *Instance) Address() string {
 	}
 	return i.address
 }
+
+// Number tells the instance from the others of its plan. The numbers count up from zero.
+func (i *Instance) Number() int { return i.number }
 
 // Block is the address of the block that declares the instance. It has no keys.
 func (i *Instance) Block() string { return Within(i.Module.Path, i.Resource.String()) }

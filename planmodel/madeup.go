@@ -38,13 +38,13 @@ func (m MadeUp) ListChanges() {
 // MadeUpValues makes the values of an object. Only the attributes for which afterApply is true are unknown
 // to Terraform. Any other unknown value stands for one that Terraform has and the source does not show.
 func MadeUpValues(values map[string]cty.Value, afterApply map[string]bool) *Values {
-	const wholly = "true"
 	names := slices.Sorted(maps.Keys(values))
-	made := &Values{text: []byte(wholly), sensitiveAt: uint32(len(wholly)), indexed: &indexed{names: names, attributes: make([]attribute, len(names))}}
+	made := &Values{indexed: &indexed{names: names, attributes: make([]attribute, len(names))}}
+	wholly := made.appendText("true")
 	for n, name := range names {
 		made.keep(&made.attributes[n], values[name])
 		if afterApply[name] {
-			made.attributes[n].mirror = jsonscan.Span{End: made.sensitiveAt}
+			made.attributes[n].mirror = wholly
 		}
 	}
 	return made
@@ -58,7 +58,15 @@ func (v *Values) With(name, json string) *Values {
 	if !isPresent {
 		other.names, other.attributes = slices.Insert(other.names, at, name), slices.Insert(other.attributes, at, attribute{})
 	}
-	other.attributes[at] = attribute{}
+	other.attributes[at] = attribute{value: other.appendText(json)}
 	other.keep(&other.attributes[at], DecodeValue([]byte(json)))
 	return &other
+}
+
+// appendText adds text where an attribute can point to it. Made-up values have no mirrors, so those stay empty.
+func (v *Values) appendText(text string) jsonscan.Span {
+	start := uint32(len(v.text))
+	v.text = slices.Concat(v.text, []byte(text))
+	v.unknownAt, v.sensitiveAt = uint32(len(v.text)), uint32(len(v.text))
+	return jsonscan.Span{Start: start, End: v.unknownAt}
 }

@@ -55,6 +55,23 @@ type Module struct {
 	children  map[Step]*Module
 	calls     map[string][]*Module
 	resources map[ResourceName]*instanceSet
+	number    int
+	// made is the same for all modules of a plan.
+	made *counts
+}
+
+// counts are how many modules and instances have been given a number.
+type counts struct{ modules, instances int }
+
+// Number tells the module from the others of its plan. The numbers count up from zero.
+func (m *Module) Number() int { return m.number }
+
+// NewStandIn makes an instance that the plan does not list, to stand for a block whose instances are not known.
+func (m *Module) NewStandIn(name ResourceName) *Instance { return m.newInstance(name, Key{}) }
+
+func (m *Module) newInstance(name ResourceName, key Key) *Instance {
+	m.made.instances++
+	return &Instance{Module: m, Resource: name, Key: key, number: m.made.instances - 1}
 }
 
 // Child returns one instance of a module call, or nil if the plan has no resource in it.
@@ -97,7 +114,8 @@ func (m *Module) ensureChild(step Step) *Module {
 		m.children, m.calls = map[Step]*Module{}, map[string][]*Module{}
 	}
 	call := "module." + step.Name
-	child := &Module{Address: Within(m.Address, call+step.Key.String()), Path: Within(m.Path, call), Parent: m, Step: step}
+	child := &Module{Address: Within(m.Address, call+step.Key.String()), Path: Within(m.Path, call), Parent: m, Step: step, number: m.made.modules, made: m.made}
+	m.made.modules++
 	m.children[step] = child
 	m.calls[step.Name] = append(m.calls[step.Name], child)
 	return child
@@ -127,7 +145,7 @@ func (s *instanceSet) add(instance *Instance) {
 }
 
 func newPlan() *Plan {
-	root := &Module{}
+	root := &Module{made: &counts{modules: 1}}
 	return &Plan{
 		Root: root, Variables: map[string]cty.Value{}, DataWithConditions: map[string]bool{},
 		modules: map[string]*Module{"": root}, askedBlocks: map[string][]*Instance{}, shared: newSharedParts(),
@@ -173,7 +191,7 @@ func (m *Module) ensureInstance(name ResourceName, key Key) *Instance {
 	}
 	instance := set.find(key)
 	if instance == nil {
-		instance = &Instance{Module: m, Resource: name, Key: key}
+		instance = m.newInstance(name, key)
 		set.add(instance)
 	}
 	return instance

@@ -110,6 +110,16 @@ func (v *Values) find(name string) *attribute {
 // Names returns the attributes' names in order.
 func (v *Values) Names() []string { return slices.Clone(v.index().names) }
 
+// NamesThat returns, in order, the names that pass a test.
+func (v *Values) NamesThat(passes func(name string) bool) (names []string) {
+	for _, name := range v.index().names {
+		if passes(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // UnknownNames returns, in order, the names of the attributes that are Unknown.
 func (v *Values) UnknownNames() (names []string) {
 	for n, attr := range v.index().attributes {

@@ -60,13 +60,13 @@ func (v *variant) archived(read *planmodel.Instance, name string) (eval.Value, b
 		data = read.Planned().Get(name)
 	case v.isWhole || v.isFresh || v.finder.zips[made.contentID] != nil:
 		// Zipping is slow, and what is only partly undone was never deployed.
-		data = cty.StringVal(digest(remembered(v.finder.zips, made.contentID, made.zip)))
+		data = cty.StringVal(digest(v.finder.zips.Once(made.contentID, made.zip)))
 	}
 	return eval.Known(data, eval.Remarks{}, made.ingredients...), true
 }
 
 func (v *variant) archive(read *planmodel.Instance) *archive {
-	return remembered(v.archives, read, func() *archive {
+	return v.archives.Once(read, func() *archive {
 		made, arguments := &archive{}, map[string]cty.Value{}
 		for _, name := range v.evaluator().Resource(read).Body.Names() {
 			if argument := v.evaluator().Argument(read, name); name != "output_path" {

@@ -164,7 +164,7 @@ func (f *Finder) editsOf(hunks []*hunk, reached *reach, in *inputs) (edits []rep
 
 // editOf finds how far a hunk has come, and the commit that made it.
 func (f *Finder) editOf(h *hunk, reached *reach, in *inputs) report.Edit {
-	return remembered(f.edits, h, func() report.Edit {
+	return f.edits.Once(h, func() report.Edit {
 		hasLine := func(commit *history.Commit) bool { return !f.revisionOf(commit).differsAt(h.Location) }
 		edit, head := report.Edit{Location: h.Location, Stage: report.Uncommitted}, f.repository.Head
 		if !hasLine(head) {

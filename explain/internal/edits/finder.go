@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -72,32 +73,26 @@ type Finder struct {
 	given, proven *history.Commit
 	log           widenedLog
 
-	answers          map[answerKey]Answer
+	answers          memo.ByInstance[memo.Named[Answer]]
 	hints            map[string][]report.Statement
-	reaches          map[reachKey]*reach
-	inputs           map[*eval.Origin]*inputs
-	edits            map[*hunk]report.Edit
+	reaches          memo.Map[reachKey, *reach]
+	inputs           memo.Map[*eval.Origin, *inputs]
+	edits            memo.Map[*hunk, report.Edit]
 	revisions        map[*history.Commit]*revision
 	modules          map[string]*localModule
 	sources          *variableSources
-	providerSettings map[moduleName]*config.Expr
+	providerSettings memo.Map[moduleName, *config.Expr]
 	checkout
 
 	variantsMade, bytesParsed int
-}
-
-type answerKey struct {
-	instance *planmodel.Instance
-	path     string
 }
 
 // New makes a Finder, which reads nothing until it is asked. Planned evaluates as Terraform did for this plan.
 func New(plan *planmodel.Plan, cfg *config.Config, planned *eval.Evaluator) *Finder {
 	return &Finder{
 		plan: plan, config: cfg, planned: planned, checkout: newCheckout(),
-		answers: map[answerKey]Answer{}, hints: map[string][]report.Statement{}, reaches: map[reachKey]*reach{},
-		inputs: map[*eval.Origin]*inputs{}, edits: map[*hunk]report.Edit{},
-		revisions: map[*history.Commit]*revision{}, modules: map[string]*localModule{}, providerSettings: map[moduleName]*config.Expr{},
+		hints:     map[string][]report.Statement{},
+		revisions: map[*history.Commit]*revision{}, modules: map[string]*localModule{},
 	}
 }
 
@@ -124,14 +119,13 @@ func (f *Finder) Hints(block string) []report.Statement { return f.hints[block] 
 
 // answer works an answer out once.
 func (f *Finder) answer(instance *planmodel.Instance, subject string, find func() Answer) Answer {
-	key := answerKey{instance, subject}
-	answer, ok := f.answers[key]
-	if ok {
-		return answer
+	kept, isNew := f.answers.Of(instance).Entry(subject)
+	if !isNew {
+		return *kept
 	}
 	// A configuration that Terraform would reject can lead back to the same question.
-	f.answers[key] = Answer{Status: NotKnown}
-	answer = find()
+	*kept = Answer{Status: NotKnown}
+	answer := find()
 	answer.Status = cmp.Or(answer.Status, NotKnown)
 	if answer.Status != Edited && answer.hint != nil {
 		if hints := f.hints[instance.Block()]; !slices.ContainsFunc(hints, func(hint report.Statement) bool { return hint.Kind == answer.hint.Kind }) {
@@ -145,6 +139,6 @@ func (f *Finder) answer(instance *planmodel.Instance, subject string, find func(
 	slices.Sort(answer.Untracked)
 	answer.Untracked = slices.Compact(answer.Untracked)
 	answer.Folders = slices.Compact(slices.Sorted(slices.Values(answer.Folders)))
-	f.answers[key] = answer
+	*kept = answer
 	return answer
 }

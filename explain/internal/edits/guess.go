@@ -115,7 +115,7 @@ func (f *Finder) literalsIn(reached *reach) literals {
 }
 
 func (f *Finder) literalsInFile(name string) literals {
-	return remembered(f.linesOf, name, func() literals {
+	return f.linesOf.Once(name, func() literals {
 		all := literals{}
 		content, _ := f.readPlanned(name)
 		if lines := strings.SplitN(string(content), "\n", maxSearchedLiterals+1); len(lines) <= maxSearchedLiterals && !f.config.IsDownloaded(name) {

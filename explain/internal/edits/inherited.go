@@ -58,7 +58,7 @@ func providerName(resource *config.Resource) string {
 // providerSetting returns the expression in the root module's provider block that a resource inherits, or nil.
 func (f *Finder) providerSetting(root *config.Module, resource *config.Resource, inherited provider.Inherited) *config.Expr {
 	name := providerName(resource)
-	return remembered(f.providerSettings, moduleName{root, name + "." + inherited.Own}, func() *config.Expr { return settingIn(root, name, inherited.Setting) })
+	return f.providerSettings.Once(moduleName{root, name + "." + inherited.Own}, func() *config.Expr { return settingIn(root, name, inherited.Setting) })
 }
 
 // settingIn follows a path of nested blocks and an argument's name into a provider block.

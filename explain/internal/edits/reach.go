@@ -45,7 +45,7 @@ func isOwn(module *config.Module) bool { return module.HasSource && !module.Down
 
 // reachOf is shared by all instances of a block.
 func (f *Finder) reachOf(resource *config.Resource, attribute string) *reach {
-	return remembered(f.reaches, reachKey{resource, attribute}, func() *reach {
+	return f.reaches.Once(reachKey{resource, attribute}, func() *reach {
 		r := &reach{attribute: attribute, seen: map[moduleName]bool{}}
 		r.enter(resource.Module, attribute == "")
 		r.visit(resource.Module, resource.Name.String())
@@ -196,7 +196,7 @@ func (f *Finder) inputsOf(origin *eval.Origin) *inputs {
 	if origin == nil {
 		return noInputs
 	}
-	return remembered(f.inputs, origin, func() *inputs {
+	return f.inputs.Once(origin, func() *inputs {
 		var parts []*inputs
 		switch {
 		case origin.Kind == eval.File:

@@ -53,7 +53,7 @@ func (s *search) mayDifferIn(r *revision, isRecent bool) bool {
 
 // hunksOf returns the hunks in a reach's definitions. The caller must not change them.
 func (r *revision) hunksOf(reached *reach) []*hunk {
-	return remembered(r.reached, reached, func() (hunks []*hunk) {
+	return r.reached.Once(reached, func() (hunks []*hunk) {
 		r.glances += len(reached.names)
 		if r.glances <= maxGlances && !slices.ContainsFunc(reached.names, r.mayLack) {
 			return nil

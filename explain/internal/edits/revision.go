@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel/config"
 	"tfexplain/planmodel/history"
@@ -26,19 +27,19 @@ type revision struct {
 	changed  map[report.Location]bool
 	files    map[string]*fileDiff
 	modules  map[string]*moduleDiff
-	variants map[variantKey]*variant
+	variants memo.Map[variantKey, *variant]
 	// nothingUndone is set for the commit that is checked out.
 	nothingUndone *variant
 	// reached holds the hunks in the definitions of each reach, and glances counts those that were searched for unparsed.
-	reached map[*reach][]*hunk
+	reached memo.Map[*reach, []*hunk]
 	glances int
 }
 
 func (f *Finder) revisionOf(commit *history.Commit) *revision {
 	if f.revisions[commit] == nil {
 		f.revisions[commit] = &revision{
-			finder: f, commit: commit, changed: map[report.Location]bool{}, reached: map[*reach][]*hunk{},
-			files: map[string]*fileDiff{}, modules: map[string]*moduleDiff{}, variants: map[variantKey]*variant{},
+			finder: f, commit: commit, changed: map[report.Location]bool{},
+			files: map[string]*fileDiff{}, modules: map[string]*moduleDiff{},
 		}
 	}
 	return f.revisions[commit]

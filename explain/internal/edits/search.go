@@ -287,7 +287,7 @@ func (s *search) unversionedSource() string {
 // strayInputs are the files that the value reads or lists, and that are not in Git.
 func (s *search) strayInputs() (strays []string) {
 	for _, input := range s.inputs.files {
-		strays = append(strays, remembered(s.straysIn, input, func() []string {
+		strays = append(strays, s.straysIn.Once(input, func() []string {
 			names := []string{input}
 			if listed, isFolder := s.listed[input]; isFolder {
 				names = sortedNames(listed)

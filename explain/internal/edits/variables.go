@@ -135,7 +135,7 @@ func (f *Finder) settingsOf(files []string, read func(string) ([]byte, error)) m
 	settings := map[string]setting{}
 	for _, name := range files {
 		if content, err := read(name); err == nil {
-			maps.Copy(settings, remembered(f.settings, name+"\x00"+string(content), func() map[string]setting { return f.settingsIn(name, content) }))
+			maps.Copy(settings, f.settings.Once(name+"\x00"+string(content), func() map[string]setting { return f.settingsIn(name, content) }))
 		}
 	}
 	return settings

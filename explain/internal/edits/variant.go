@@ -13,6 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/memo"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
@@ -27,8 +28,8 @@ type variant struct {
 	isFresh bool
 
 	evaluation *eval.Evaluator
-	sources    map[string][]*config.File
-	archives   map[*planmodel.Instance]*archive
+	sources    memo.Map[string, []*config.File]
+	archives   memo.Map[*planmodel.Instance, *archive]
 }
 
 type variantKey struct {
@@ -37,11 +38,10 @@ type variantKey struct {
 }
 
 func (r *revision) variant(undone string, isFresh bool, undoes func(*hunk) bool) *variant {
-	return remembered(r.variants, variantKey{undone, isFresh}, func() *variant {
+	return r.variants.Once(variantKey{undone, isFresh}, func() *variant {
 		r.finder.variantsMade++
 		return &variant{
 			revision: r, undoes: undoes, isFresh: isFresh,
-			sources: map[string][]*config.File{}, archives: map[*planmodel.Instance]*archive{},
 		}
 	})
 }
@@ -184,7 +184,7 @@ func (r *revision) eitherSide(dir, pattern string) ([]string, error) {
 
 // Source returns a local module's files, or none if one of them cannot be parsed.
 func (v *variant) Source(dir string, planned []*config.File) []*config.File {
-	files := remembered(v.sources, dir, func() []*config.File {
+	files := v.sources.Once(dir, func() []*config.File {
 		if len(planned) == 0 && v.finder.modules[dir] == nil {
 			return v.sourceFiles(dir, nil)
 		}

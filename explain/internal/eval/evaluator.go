@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -55,8 +56,8 @@ type Evaluator struct {
 	world      World
 	options    Options
 	root       *Scope
-	scopes     map[*planmodel.Module]*Scope
-	instances  map[*planmodel.Instance]*instanceState
+	scopes     memo.ByModule[*Scope]
+	instances  memo.ByInstance[instanceState]
 	templates  map[templateKey]hclsyntax.Expression
 	files      map[string]string
 	traversals map[*hclsyntax.ScopeTraversalExpr]*traversal
@@ -72,13 +73,13 @@ type Evaluator struct {
 func New(plan *planmodel.Plan, cfg *config.Config, world World, options Options) *Evaluator {
 	e := &Evaluator{
 		Plan: plan, Config: cfg, world: world, options: options,
-		instances: map[*planmodel.Instance]*instanceState{}, templates: map[templateKey]hclsyntax.Expression{},
+		templates:  map[templateKey]hclsyntax.Expression{},
 		files:      map[string]string{},
 		traversals: map[*hclsyntax.ScopeTraversalExpr]*traversal{}, varieties: map[varietyKey]variety{},
 		ledger: ledger{wastedAt: map[hcl.Range]overrun{}},
 	}
 	e.root = &Scope{Module: cfg.Root, instance: plan.Root, copies: 1, unmodelled: cfg.Root.Unmodelled}
-	e.scopes = map[*planmodel.Module]*Scope{plan.Root: e.root}
+	*e.scopes.Of(plan.Root) = e.root
 	return e
 }
 

@@ -3,6 +3,7 @@ package eval
 import (
 	"github.com/zclconf/go-cty/cty"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -10,20 +11,21 @@ import (
 
 // instanceState is what an Evaluator has worked out for one instance.
 type instanceState struct {
-	scope *Scope
+	// isPlaced is true once scope and resource are set.
+	isPlaced bool
+	scope    *Scope
 	// resource is nil for an instance that is no longer in the configuration.
 	resource              *config.Resource
 	arguments, attributes namedValues
 }
 
 func (e *Evaluator) stateOf(instance *planmodel.Instance) *instanceState {
-	state := e.instances[instance]
-	if state == nil {
-		state = &instanceState{scope: e.ScopeOf(instance.Module)}
+	state := e.instances.Of(instance)
+	if !state.isPlaced {
+		state.isPlaced, state.scope = true, e.ScopeOf(instance.Module)
 		if state.scope != nil {
 			state.resource = state.scope.Module.Resources[instance.Resource]
 		}
-		e.instances[instance] = state
 	}
 	return state
 }
@@ -42,34 +44,15 @@ func (e *Evaluator) frameOf(instance *planmodel.Instance) frame {
 	return f
 }
 
-// namedValues is a list, since few values are asked of most instances. A map takes over for one that has very many.
-type namedValues struct {
-	first *namedValue
-	more  map[string]*Value
-}
-
-type namedValue struct {
-	name  string
-	next  *namedValue
-	value Value
-}
+type namedValues struct{ memo.Named[Value] }
 
 func (n *namedValues) remember(name string, compute func() Value) Value {
-	const maxListed = 16
-	listed := 0
-	for at := n.first; at != nil; at = at.next {
-		if at.name == name {
-			return finished(&at.value)
-		}
-		listed++
+	value, isNew := n.Entry(name)
+	if !isNew {
+		return finished(value)
 	}
-	if listed == maxListed {
-		return remember(&n.more, name, compute)
-	}
-	entry := &namedValue{name: name, next: n.first}
-	n.first = entry
-	entry.value = compute()
-	return entry.value
+	*value = compute()
+	return *value
 }
 
 // remember computes a value once.

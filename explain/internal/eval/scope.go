@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -29,7 +30,7 @@ type Scope struct {
 	// unmodelled is a construct of this module or of one around it that may alter any value.
 	unmodelled *config.Unmodelled
 
-	children map[planmodel.Step]*Scope
+	children memo.Map[planmodel.Step, *Scope]
 	named    map[namedKey]*Value
 	// repeated holds the values of count, for_each and enabled.
 	repeated map[*config.Expr]*Value
@@ -60,12 +61,11 @@ func (s *Scope) Instance() *planmodel.Module { return s.instance }
 
 // ScopeOf returns nil for a module that is no longer in the configuration.
 func (e *Evaluator) ScopeOf(module *planmodel.Module) *Scope {
-	scope, ok := e.scopes[module]
-	if !ok {
-		scope = e.ScopeOf(module.Parent).Child(module.Step)
-		e.scopes[module] = scope
+	scope := e.scopes.Of(module)
+	if *scope == nil {
+		*scope = e.ScopeOf(module.Parent).Child(module.Step)
 	}
-	return scope
+	return *scope
 }
 
 // Child returns one instance of a module call, or nil if there is no such call.
@@ -73,21 +73,20 @@ func (s *Scope) Child(step planmodel.Step) *Scope {
 	if s == nil || s.Module.Calls[step.Name] == nil {
 		return nil
 	}
-	if s.children[step] == nil {
-		if s.children == nil {
-			s.children = map[planmodel.Step]*Scope{}
-		}
-		s.children[step] = s.newChild(step)
-	}
-	return s.children[step]
+	return s.children.Once(step, func() *Scope { return s.newChild(step) })
 }
 
 func (s *Scope) newChild(step planmodel.Step) *Scope {
 	call := s.Module.Calls[step.Name]
 	child := &Scope{
-		Module: call.Module(), Parent: s, Address: planmodel.Within(s.Address, "module."+step.Name+step.Key.String()),
+		Module: call.Module(), Parent: s,
 		key: step.Key, instance: s.instance.Child(step), keyedDepth: s.keyedDepth, copies: s.copies,
 		unmodelled: cmp.Or(s.unmodelled, call.Unmodelled, call.Module().Unmodelled),
+	}
+	if child.instance != nil {
+		child.Address = child.instance.Address
+	} else {
+		child.Address = planmodel.Within(s.Address, "module."+step.Name+step.Key.String())
 	}
 	if step.Key.Kind != planmodel.NoKey {
 		child.keyedDepth = depthOf(child.Module)

@@ -136,8 +136,8 @@ func (e *Evaluator) shared(expr hclsyntax.Expression, f frame) (Value, error) {
 // largeWeight is the size from which a collection has a memo.
 const largeWeight = 32
 
-// memo keeps what has been worked out from one large collection. The copies of a Value share it.
-type memo struct {
+// collectionMemo keeps what has been worked out from one large collection. The copies of a Value share it.
+type collectionMemo struct {
 	// entries is filled on the second listing, since most collections are listed once.
 	entries   []entry
 	wasListed bool
@@ -153,7 +153,7 @@ type memo struct {
 func (v Value) withNewMemo() Value {
 	v.memo = nil
 	if v.weight >= largeWeight && !v.Data.Type().IsPrimitiveType() {
-		v.memo = &memo{}
+		v.memo = &collectionMemo{}
 	}
 	return v
 }

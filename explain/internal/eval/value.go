@@ -33,7 +33,7 @@ type Value struct {
 	// selectors is the origin of what decided which elements there are. It is kept only beside part.
 	selectors *Origin
 	// memo is nil for all but a large collection.
-	memo *memo
+	memo *collectionMemo
 }
 
 // errInvalid is a failure that Terraform would have too, and that try() and can() catch.

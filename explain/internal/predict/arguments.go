@@ -9,6 +9,7 @@ import (
 
 	"tfexplain/explain/internal/bootscript"
 	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/stored"
 	"tfexplain/explain/report"
@@ -26,8 +27,8 @@ type arguments struct {
 	// outranksPlan is true where the source is to be believed over the plan.
 	outranksPlan func(planned cty.Value, configured eval.Value) bool
 
-	byRead  map[*planmodel.Instance]map[string]eval.Value
-	objects map[*planmodel.Instance]eval.Value
+	byRead  memo.ByInstance[map[string]eval.Value]
+	objects memo.ByInstance[*eval.Value]
 	// notAsPlanned holds the blocks whose source contradicts the plan.
 	notAsPlanned map[string]bool
 }
@@ -35,7 +36,6 @@ type arguments struct {
 func newArguments(shared *evidence, files *files) *arguments {
 	return &arguments{
 		evidence: shared, files: files, outranksPlan: func(cty.Value, eval.Value) bool { return false },
-		byRead: map[*planmodel.Instance]map[string]eval.Value{}, objects: map[*planmodel.Instance]eval.Value{},
 		notAsPlanned: map[string]bool{},
 	}
 }
@@ -49,7 +49,7 @@ func (a *arguments) warnings() (warnings []report.Statement) {
 
 // of returns the arguments that a data source's block sets.
 func (a *arguments) of(read *planmodel.Instance) map[string]eval.Value {
-	if known, ok := a.byRead[read]; ok {
+	if known := *a.byRead.Of(read); known != nil {
 		return known
 	}
 	resource, values := a.Future.Resource(read), map[string]eval.Value{}
@@ -59,26 +59,25 @@ func (a *arguments) of(read *planmodel.Instance) map[string]eval.Value {
 	if !resource.Module.HasSource {
 		values[hiddenBlocks] = doubt(&report.Statement{Kind: report.SourceMissing, Subject: read.Address(), Wants: report.Source})
 	}
-	a.byRead[read] = values
+	*a.byRead.Of(read) = values
 	return values
 }
 
 // all returns them as one object.
 func (a *arguments) all(read *planmodel.Instance) eval.Value {
-	object, ok := a.objects[read]
-	if !ok {
-		object = eval.Object(a.of(read))
-		a.objects[read] = object
+	object := a.objects.Of(read)
+	if *object == nil {
+		*object = new(eval.Object(a.of(read)))
 	}
-	return object
+	return **object
 }
 
 // sharpen gives an argument a better prediction than its expression does.
 func (a *arguments) sharpen(read *planmodel.Instance, name string, value eval.Value) {
 	sharper := maps.Clone(a.of(read))
 	sharper[name] = value
-	a.byRead[read] = sharper
-	delete(a.objects, read)
+	*a.byRead.Of(read) = sharper
+	*a.objects.Of(read) = nil
 }
 
 // get is null for an argument that is not set.

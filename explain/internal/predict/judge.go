@@ -14,24 +14,21 @@ import (
 	"tfexplain/planmodel/config"
 )
 
-type judged struct {
-	instance *planmodel.Instance
-	path     string
+// remember judges once. The subject is a path, or "" for the replacement.
+func (j *Judge) remember(instance *planmodel.Instance, subject string, judge func() Judgement) Judgement {
+	judgement, isNew := j.judgements.Of(instance).Entry(subject)
+	if isNew {
+		*judgement = needsItself
+		*judgement = judge()
+	}
+	return *judgement
 }
 
-func (j *Judge) remember(key judged, judge func() Judgement) Judgement {
-	judgement, ok := j.judgements[key]
-	if !ok {
-		j.judgements[key] = undecided(&report.Statement{Kind: report.Cycle})
-		judgement = judge()
-		j.judgements[key] = judgement
-	}
-	return judgement
-}
+var needsItself = undecided(&report.Statement{Kind: report.Cycle})
 
 // compare compares the deployed value at a path with the one that it will have.
 func (j *Judge) compare(instance *planmodel.Instance, path planmodel.Path) Judgement {
-	return j.remember(judged{instance, path.String()}, func() Judgement {
+	return j.remember(instance, path.String(), func() Judgement {
 		if judgement, ok := j.movedScript(instance, path); ok {
 			return judgement
 		}

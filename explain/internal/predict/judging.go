@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/quirk"
 	"tfexplain/explain/internal/stored"
 	"tfexplain/explain/report"
@@ -21,15 +22,12 @@ type Judge struct {
 	// afterPatch is true when the coming values are those of the next plan, which may differ from what this one shows.
 	afterPatch bool
 
-	outcomes   map[*planmodel.Instance]Outcome
-	judgements map[judged]Judgement
+	outcomes   memo.ByInstance[*Outcome]
+	judgements memo.ByInstance[memo.Named[Judgement]]
 }
 
 func newJudge(shared *evidence) *Judge {
-	j := &Judge{
-		evidence: shared, pastWorlds: &pastWorlds{evidence: shared},
-		outcomes: map[*planmodel.Instance]Outcome{}, judgements: map[judged]Judgement{},
-	}
+	j := &Judge{evidence: shared, pastWorlds: &pastWorlds{evidence: shared}}
 	j.files = newFiles(shared, j.Outcome)
 	return j
 }

@@ -39,14 +39,13 @@ func (o Outcome) changesOnlyTags(instance *planmodel.Instance) bool {
 
 // Outcome judges a resource's change as a whole.
 func (j *Judge) Outcome(instance *planmodel.Instance) Outcome {
-	outcome, ok := j.outcomes[instance]
-	if !ok {
+	outcome := j.outcomes.Of(instance)
+	if *outcome == nil {
 		// The zero outcome claims nothing, which is safe in a cycle.
-		j.outcomes[instance] = outcome
-		outcome = j.findOutcome(instance)
-		j.outcomes[instance] = outcome
+		*outcome = &Outcome{}
+		**outcome = j.findOutcome(instance)
 	}
-	return outcome
+	return **outcome
 }
 
 func (j *Judge) findOutcome(instance *planmodel.Instance) Outcome {

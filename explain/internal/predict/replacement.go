@@ -41,7 +41,7 @@ func (j *Judge) Replacement(instance *planmodel.Instance) Judgement {
 }
 
 func (j *Judge) replacement(instance *planmodel.Instance) Judgement {
-	return j.remember(judged{instance, ""}, func() Judgement {
+	return j.remember(instance, "", func() Judgement {
 		switch {
 		case instance.Tainted():
 			return provedReal(&report.Statement{Kind: report.IsTainted})

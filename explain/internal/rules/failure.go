@@ -28,12 +28,12 @@ func findFailures(pass *Pass) (findings []*Finding) {
 		}
 		for _, resource := range scope.Module.SortedResources() {
 			if !slices.ContainsFunc(module.Instances(resource.Name), isPlanned) {
-				findings = append(findings, failureOf(pass, scope, &planmodel.Instance{Module: module, Resource: resource.Name}, resource.Repetition)...)
+				findings = append(findings, failureOf(pass, scope, module.NewStandIn(resource.Name), resource.Repetition)...)
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(scope.Module.Calls)) {
 			// A module call has no instance to stand for it. This one has its address.
-			call := &planmodel.Instance{Module: module, Resource: planmodel.ResourceName{Mode: tfjson.ManagedResourceMode, Type: "module", Name: name}}
+			call := module.NewStandIn(planmodel.ResourceName{Mode: tfjson.ManagedResourceMode, Type: "module", Name: name})
 			failures := failureOf(pass, scope, call, scope.Module.Calls[name].Repetition)
 			findings = append(findings, failures...)
 			if len(failures) == 0 {

@@ -262,7 +262,7 @@ func (t *Tracer) changedResource(instance *planmodel.Instance, path planmodel.Pa
 		}
 		return t.valueOf(instance, path)
 	case instance.Drift != nil && instance.Drift.Before != nil && differsFrom(instance.Drift.Before):
-		return t.step(stepKey{instance, "drift of " + path[0].Name}, func(step *Step) {
+		return t.step(instance, "drift of "+path[0].Name, func(step *Step) {
 			step.Says, step.Range = report.Statement{Kind: report.UsesDrifted, Other: instance.Address() + "." + path[0].Name}, t.rangeOf(instance, "")
 			step.root(instance, report.Drift, false)
 		})
@@ -277,12 +277,11 @@ func (t *Tracer) changedRead(origin *eval.Origin) found {
 	if previous != nil && len(path) > 0 && planmodel.Identical(previous.At(path), read.Planned().At(path)) {
 		return found{}
 	}
-	key := stepKey{instance: read}
-	result, ok := t.lookups[key]
+	result, ok := t.lookups[read]
 	if !ok {
-		t.lookups[key] = found{}
+		t.lookups[read] = found{}
 		result = t.changedArguments(read)
-		t.lookups[key] = result
+		t.lookups[read] = result
 	}
 	if previous == nil && predict.Earlier(t.plan, read) != nil && !predict.IsPure(read.Resource.Type) && !predict.IsAmbient(read.Resource.Type) {
 		result.lookup = origin

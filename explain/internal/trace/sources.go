@@ -8,11 +8,11 @@ import (
 
 // Sources returns the nearest replaced resources and changed scripts from which a step's value comes.
 func (t *Tracer) Sources(step *Step) []*planmodel.Instance {
-	sources, ok := t.sources[step]
-	if ok {
-		return sources
+	if step.hasSources {
+		return step.sources
 	}
-	t.sources[step] = nil
+	step.hasSources = true
+	var sources []*planmodel.Instance
 	for _, cause := range step.Causes {
 		if cause.Inferred || cause.Waits {
 			continue
@@ -31,7 +31,7 @@ func (t *Tracer) Sources(step *Step) []*planmodel.Instance {
 	if len(step.Causes) > 1 && len(sources) > 1 {
 		sources = slices.Compact(slices.SortedFunc(slices.Values(sources), planmodel.CompareInstances))
 	}
-	t.sources[step] = sources
+	step.sources = sources
 	return sources
 }
 
@@ -41,10 +41,8 @@ func (t *Tracer) IsOnlyDeferred(step *Step) bool {
 }
 
 func (t *Tracer) endsWithoutRead(step *Step) bool {
-	ends, ok := t.direct[step]
-	if !ok {
-		ends = step.Read == nil && (len(step.Roots) > 0 || slices.ContainsFunc(step.Causes, func(cause Link) bool { return t.endsWithoutRead(cause.Step) }))
-		t.direct[step] = ends
+	if step.endsWithoutRead == nil {
+		step.endsWithoutRead = new(step.Read == nil && (len(step.Roots) > 0 || slices.ContainsFunc(step.Causes, func(cause Link) bool { return t.endsWithoutRead(cause.Step) })))
 	}
-	return ends
+	return *step.endsWithoutRead
 }

@@ -36,6 +36,16 @@ type Step struct {
 	isPassedOn bool
 	// passedOn are the edits that such a value conceals.
 	passedOn []report.Edit
+	summedUp
+}
+
+// summedUp is what has been worked out from a step's causes. Each part is filled in when it is first asked for.
+type summedUp struct {
+	shortcut   Link
+	sources    []*planmodel.Instance
+	hasSources bool
+	// endsWithoutRead is nil until it is known.
+	endsWithoutRead *bool
 }
 
 // Link leads to a step's cause.

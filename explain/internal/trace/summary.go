@@ -30,11 +30,11 @@ type Read struct {
 // shortcut returns the first step at or below one that has something to list, or where paths fork.
 // Many findings often share a long chain, which is then walked once and not once for each.
 func (t *Tracer) shortcut(step *Step) Link {
-	if link, ok := t.shortcuts[step]; ok {
-		return link
+	if step.shortcut.Step != nil {
+		return step.shortcut
 	}
 	link := Link{Step: step}
-	t.shortcuts[step] = link
+	step.shortcut = link
 	t.nameEdits(step)
 	if step.Read != nil || len(step.Roots)+len(step.Edits) > 0 || len(step.Causes) == 0 {
 		return link
@@ -45,11 +45,11 @@ func (t *Tracer) shortcut(step *Step) Link {
 		if n == 0 {
 			link = below
 		} else if below.Step != link.Step {
-			return t.shortcuts[step]
+			return step.shortcut
 		}
 		link.Inferred = link.Inferred && below.Inferred
 	}
-	t.shortcuts[step] = link
+	step.shortcut = link
 	return link
 }
 

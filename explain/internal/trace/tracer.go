@@ -10,6 +10,7 @@ import (
 	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/edits"
 	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/moves"
 	"tfexplain/explain/internal/predict"
 	"tfexplain/explain/internal/provider"
@@ -33,21 +34,12 @@ type Tracer struct {
 	mixed     map[mixedWorld]*eval.Evaluator
 	hidden    *hiddenIndex
 
-	steps     map[stepKey]*Step
+	steps     memo.ByInstance[memo.Named[*Step]]
 	upstreams map[*deferral.Upstream]*Step
 	unknowns  map[*eval.Origin]found
 	changes   map[*eval.Origin]found
-	lookups   map[stepKey]found
-	shortcuts map[*Step]Link
+	lookups   map[*planmodel.Instance]found
 	summaries map[Link]*Summary
-	direct    map[*Step]bool
-	sources   map[*Step][]*planmodel.Instance
-}
-
-type stepKey struct {
-	instance *planmodel.Instance
-	// subject is "" for the instance's change, or else a path.
-	subject string
 }
 
 // New makes a Tracer.
@@ -57,11 +49,10 @@ func New(plan *planmodel.Plan, cfg *config.Config, predictor *predict.Predictor)
 	return &Tracer{
 		Edits: finder,
 		Rule:  deferral.NewRule(plan, cfg, (*planmodel.Instance).Pending), plan: plan, predictor: predictor, planned: predictor.Planned,
-		steps: map[stepKey]*Step{}, upstreams: map[*deferral.Upstream]*Step{}, lookups: map[stepKey]found{},
+		upstreams: map[*deferral.Upstream]*Step{}, lookups: map[*planmodel.Instance]found{},
 		unknowns: map[*eval.Origin]found{}, changes: map[*eval.Origin]found{},
-		shortcuts: map[*Step]Link{}, summaries: map[Link]*Summary{}, sources: map[*Step][]*planmodel.Instance{},
-		mixed:  map[mixedWorld]*eval.Evaluator{},
-		direct: map[*Step]bool{}, delayed: map[time.Duration]*eval.Evaluator{}, Moves: moves.New(plan, predictor.Future),
+		summaries: map[Link]*Summary{}, mixed: map[mixedWorld]*eval.Evaluator{},
+		delayed: map[time.Duration]*eval.Evaluator{}, Moves: moves.New(plan, predictor.Future),
 	}
 }
 
@@ -74,14 +65,15 @@ func (t *Tracer) ByMention() *eval.Evaluator {
 }
 
 // step makes a step once. It is nil while it is being made, so that the graph has no cycle.
-func (t *Tracer) step(key stepKey, fill func(*Step)) *Step {
-	step, ok := t.steps[key]
-	if !ok {
-		t.steps[key], step = nil, &Step{}
+// The subject is "" for the instance's change, or else a path.
+func (t *Tracer) step(instance *planmodel.Instance, subject string, fill func(*Step)) *Step {
+	kept, isNew := t.steps.Of(instance).Entry(subject)
+	if isNew {
+		step := &Step{}
 		fill(step)
-		t.steps[key] = step
+		*kept = step
 	}
-	return step
+	return *kept
 }
 
 // RangeOf returns where an instance is declared.
@@ -99,7 +91,7 @@ func (t *Tracer) rangeOf(instance *planmodel.Instance, name string) (where hcl.R
 
 // Change says why the plan does something to an instance.
 func (t *Tracer) Change(instance *planmodel.Instance) *Step {
-	return t.step(stepKey{instance, ""}, func(step *Step) {
+	return t.step(instance, "", func(step *Step) {
 		step.Range, step.Says.Subject = t.rangeOf(instance, ""), instance.Address()
 		switch {
 		case instance.Deferred():
@@ -194,7 +186,7 @@ func (t *Tracer) explainUpdate(step *Step, instance *planmodel.Instance) {
 // mirrorsTags is true when an attribute such as tags_all changes only because the provider copies the tags into it.
 func mirrorsTags(instance *planmodel.Instance, mirror string) bool {
 	before, after := instance.Deployed(), instance.Planned()
-	tags := slices.DeleteFunc(after.Names(), func(name string) bool { return !provider.IsTags(name) || provider.IsMirror(name) })
+	tags := after.NamesThat(func(name string) bool { return provider.IsTags(name) && !provider.IsMirror(name) })
 	for _, changed := range stored.PlannedChanges(instance, planmodel.Path{config.Named(mirror)}) {
 		isCopy := func(name string) bool {
 			tag := append(planmodel.Path{config.Named(name)}, changed[1:]...)
@@ -218,7 +210,7 @@ func (t *Tracer) UpdateOf(instance *planmodel.Instance, paths []planmodel.Path) 
 
 // Attribute says why a part of a resource changes or is unknown. The step is bare if the provider alone decides it.
 func (t *Tracer) Attribute(instance *planmodel.Instance, path planmodel.Path) *Step {
-	return t.step(stepKey{instance, path.String()}, func(step *Step) {
+	return t.step(instance, path.String(), func(step *Step) {
 		step.Says.Attribute = bootscript.Label(path)
 		step.Range, step.Instance, step.Path = t.rangeOf(instance, path[0].Name), instance, path
 		leaves := slices.DeleteFunc(stored.PlannedChanges(instance, path), func(leaf planmodel.Path) bool { return t.predictor.IsIgnored(instance, leaf) })
@@ -255,14 +247,14 @@ func (t *Tracer) valueOf(instance *planmodel.Instance, path planmodel.Path) *Ste
 	if len(path) == 0 || instance.Change == nil || instance.Resource.IsData() {
 		return t.Change(instance)
 	}
-	return t.step(stepKey{instance, "value of " + path.String()}, func(step *Step) {
+	return t.step(instance, "value of "+path.String(), func(step *Step) {
 		step.Says, step.Range = report.Statement{Kind: report.Uses, Other: instance.Address() + "." + path[0].Name}, t.rangeOf(instance, "")
 		attribute := t.Attribute(instance, path)
 		isOwn := t.planned.Resource(instance) != nil && t.planned.Resource(instance).Body.Has(path[0].Name)
 		if attribute != nil && !attribute.isBare() && (isOwn || instance.Updated()) {
 			if !instance.Planned().At(path).IsWhollyKnown() && t.Edits.HasHistory() && len(t.Edits.Concealed(instance, path).Edits) > 0 {
 				used := *attribute
-				used.isPassedOn, attribute = true, &used
+				used.isPassedOn, used.summedUp, attribute = true, summedUp{}, &used
 			}
 			step.link(attribute, false)
 			return

@@ -129,7 +129,7 @@ func (s *secrets) occurIn(instance *planmodel.Instance, value cty.Value) bool {
 	for _, other := range s.upstream(instance) {
 		for _, values := range []*planmodel.Values{other.Deployed(), other.Planned(), other.PreviousRead()} {
 			if values.HasSensitive() {
-				for _, name := range slices.DeleteFunc(values.Names(), func(name string) bool { return !values.Sensitive(name) }) {
+				for _, name := range values.NamesThat(values.Sensitive) {
 					sensitive = append(sensitive, values.Get(name))
 				}
 			}

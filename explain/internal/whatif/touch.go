@@ -60,7 +60,7 @@ func (o *Outlook) checkRepetition(module *config.Module, block planmodel.Resourc
 	for _, within := range o.modules[module] {
 		value := o.valueIn(within, expr)
 		if cause := o.causeOf(value.Origin); cause.waits() && !value.Data.IsWhollyKnown() && !hasKnownKeys(value.Data) {
-			o.addHazard(&planmodel.Instance{Module: within, Resource: block}, report.Fail, argumentCause(report.AttributeUnknown, name, expr.Range, cause))
+			o.addHazard(within.NewStandIn(block), report.Fail, argumentCause(report.AttributeUnknown, name, expr.Range, cause))
 		}
 	}
 }

@@ -1,0 +1,85 @@
+// Package memo holds the tables in which the analyses keep what they have worked out. Each is ready for use when it is zero.
+package memo
+
+import "tfexplain/planmodel"
+
+// Map keeps one answer for each key.
+type Map[K comparable, V any] map[K]V
+
+// Once returns the answer for a key, which it computes the first time.
+func (m *Map[K, V]) Once(key K, compute func() V) V {
+	value, ok := (*m)[key]
+	if !ok {
+		value = compute()
+		if *m == nil {
+			*m = Map[K, V]{}
+		}
+		(*m)[key] = value
+	}
+	return value
+}
+
+// Named keeps one entry for each name. It is a list, since few things are asked about most instances.
+// A map takes over for one of which very many are.
+type Named[V any] struct {
+	first *namedEntry[V]
+	more  map[string]*V
+}
+
+type namedEntry[V any] struct {
+	name  string
+	next  *namedEntry[V]
+	value V
+}
+
+// Entry returns the place of a name's value, which is zero if it is new.
+func (n *Named[V]) Entry(name string) (value *V, isNew bool) {
+	const maxListed = 16
+	listed := 0
+	for at := n.first; at != nil; at = at.next {
+		if at.name == name {
+			return &at.value, false
+		}
+		listed++
+	}
+	if listed < maxListed {
+		n.first = &namedEntry[V]{name: name, next: n.first}
+		return &n.first.value, true
+	}
+	if value = n.more[name]; value != nil {
+		return value, false
+	}
+	if n.more == nil {
+		n.more = map[string]*V{}
+	}
+	n.more[name] = new(V)
+	return n.more[name], true
+}
+
+// ByInstance has a place for each instance of one plan. In a large plan it is several times as fast as a map.
+type ByInstance[V any] struct{ numbered[V] }
+
+// Of returns the place of an instance's value, which is zero at first.
+func (b *ByInstance[V]) Of(instance *planmodel.Instance) *V { return b.at(instance.Number()) }
+
+// ByModule is ByInstance for the instances of modules.
+type ByModule[V any] struct{ numbered[V] }
+
+// Of returns the place of a module's value, which is zero at first.
+func (b *ByModule[V]) Of(module *planmodel.Module) *V { return b.at(module.Number()) }
+
+// numbered is a list in pages, so that its elements never move and those that nobody asks for take little room.
+type numbered[V any] struct{ pages []*[pageSize]V }
+
+const pageSize = 16
+
+func (n *numbered[V]) at(number int) *V {
+	page := number / pageSize
+	if page >= len(n.pages) {
+		n.pages = append(n.pages, make([]*[pageSize]V, page+1-len(n.pages))...)
+	}
+	if n.pages[page] == nil {
+		n.pages[page] = new([pageSize]V)
+	}
+	return &n.pages[page][number%pageSize]
+}
