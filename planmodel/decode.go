@@ -2,8 +2,8 @@ package planmodel
 
 import (
 	"bytes"
-	"fmt"
-	"slices"
+	"cmp"
+	"io"
 	"strconv"
 	"time"
 
@@ -24,13 +24,26 @@ type planDecoder struct {
 	formatVersion string
 	// enclosesPlan is true when a member holds a whole plan, as JSON or as a string.
 	enclosesPlan bool
-	comparer     comparer
-	// Reused for each entry, since what to keep is known only at the entry's end.
-	before, after, unknown, beforeSensitive, afterSensitive []byte
+	// The assembler is used only in the relay's tasks, and it alone touches the plan's modules.
+	assembler assembler
+	relay     relay
+	// Reused for each resource of the state, since whether to keep them is known only at its end.
+	values, sensitive []byte
 }
 
+func newPlanDecoder(r io.Reader) *planDecoder {
+	plan := newPlan()
+	return &planDecoder{dec: jsonscan.NewDecoder(r), plan: plan, members: map[string]bool{}, assembler: assembler{plan: plan, words: map[string]string{}}}
+}
+
+// decode reports a fault in an entry before one in the text that follows it.
 func (d *planDecoder) decode() error {
-	defer d.comparer.wait()
+	defer d.assembler.comparer.wait()
+	err := d.topLevel()
+	return cmp.Or(d.relay.finish(), err)
+}
+
+func (d *planDecoder) topLevel() error {
 	dec, plan := d.dec, d.plan
 	return jsonscan.Members(dec, func(member []byte) error {
 		name := string(member)
@@ -52,10 +65,8 @@ func (d *planDecoder) decode() error {
 			return jsonscan.Bool(dec, &complete)
 		case "variables":
 			return d.variables()
-		case "resource_changes":
-			return jsonscan.Elements(dec, func() error { return d.resourceChange(false) })
-		case "resource_drift":
-			return jsonscan.Elements(dec, func() error { return d.resourceChange(true) })
+		case "resource_changes", driftMember:
+			return d.resourceChanges(name)
 		case "prior_state":
 			return d.within("values", func() error { return d.within("root_module", d.stateModule) })
 		case "planned_values", "values":
@@ -182,72 +193,44 @@ func (d *planDecoder) path() (Path, error) {
 	return path, err
 }
 
-func (d *planDecoder) resourceChange(isDrift bool) error {
-	var address, deposed string
-	change := &Change{}
-	err := jsonscan.Members(d.dec, func(name []byte) error {
+func (d *planDecoder) resourceChanges(member string) error {
+	index := 0
+	return jsonscan.Elements(d.dec, func() error {
+		entry := &changeEntry{member: member, index: index, change: &Change{}}
+		index++
+		if err := d.resourceChange(entry); err != nil {
+			return err
+		}
+		return d.relay.add(func() error { return d.assembler.addChange(entry) })
+	})
+}
+
+func (d *planDecoder) resourceChange(entry *changeEntry) error {
+	return jsonscan.Members(d.dec, func(name []byte) error {
 		switch string(name) {
 		case "address":
-			return jsonscan.String(d.dec, &address)
+			return jsonscan.String(d.dec, &entry.address)
 		case "deposed":
-			return jsonscan.String(d.dec, &deposed)
+			return jsonscan.String(d.dec, &entry.deposed)
 		case "action_reason":
-			return jsonscan.String(d.dec, &change.Reason)
+			return jsonscan.String(d.dec, &entry.change.Reason)
 		case "change":
-			return d.change(change)
+			return d.change(entry)
 		}
 		return jsonscan.Skip(d.dec)
 	})
-	if err != nil {
-		return err
-	}
-	instance, err := d.instanceAt(address)
-	switch {
-	case isDrift && address == "":
-	// Terraform 0.15.4 to 1.0.0 can leave the address out, and then it is not sure what drifted.
-	case err != nil:
-		return fmt.Errorf("at %q: %w", d.dec.StackPointer(), err)
-	case len(change.Actions) == 0 && isDrift:
-	case len(change.Actions) == 0:
-		d.plan.WithoutActions = append(d.plan.WithoutActions, address)
-	case deposed != "":
-		instance.Deposed = instance.Deposed || !isDrift && !change.Actions.NoOp()
-	case isDrift:
-		instance.Drift = change
-	case instance.Change != nil && !instance.Resource.IsData() && !instance.Change.Actions.NoOp() && !change.Actions.NoOp() && !slices.Equal(instance.Change.Actions, change.Actions):
-		return fmt.Errorf("%q has two different changes", address)
-	case !instance.Changes():
-		instance.Change = change
-		if instance.Changes() {
-			instance.address = address
-		}
-		d.comparer.add(change)
-	}
-	return nil
 }
 
-func (d *planDecoder) instanceAt(address string) (*Instance, error) {
-	steps, err := SplitAddress(address)
-	if err != nil {
-		return nil, err
-	}
-	calls, steps := CutModules(steps)
-	name, key, rest, ok := CutResource(steps)
-	if !ok || len(rest) > 0 {
-		return nil, fmt.Errorf("%q is not a resource's address", address)
-	}
-	module, err := d.plan.descend(calls)
-	if err != nil {
-		return nil, err
-	}
-	return module.ensureInstance(name, key), nil
+// hold keeps the next value for the relay's next task.
+func (d *planDecoder) hold(into *[]byte) error {
+	raw, err := d.dec.ReadValue()
+	*into = d.relay.hold(raw)
+	return err
 }
 
-func (d *planDecoder) change(change *Change) error {
-	for _, buffer := range []*[]byte{&d.before, &d.after, &d.unknown, &d.beforeSensitive, &d.afterSensitive} {
-		*buffer = (*buffer)[:0]
-	}
-	err := jsonscan.Members(d.dec, func(name []byte) error {
+func (d *planDecoder) change(entry *changeEntry) error {
+	change := entry.change
+	return jsonscan.Members(d.dec, func(name []byte) error {
 		switch string(name) {
 		case "actions":
 			return jsonscan.Elements(d.dec, func() error {
@@ -257,15 +240,15 @@ func (d *planDecoder) change(change *Change) error {
 		case "importing":
 			change.Importing = d.dec.PeekKind() == '{'
 		case "before":
-			return jsonscan.Raw(d.dec, &d.before)
+			return d.hold(&entry.before)
 		case "after":
-			return jsonscan.Raw(d.dec, &d.after)
+			return d.hold(&entry.after)
 		case "after_unknown":
-			return jsonscan.Raw(d.dec, &d.unknown)
+			return d.hold(&entry.unknown)
 		case "before_sensitive":
-			return jsonscan.Raw(d.dec, &d.beforeSensitive)
+			return d.hold(&entry.beforeSensitive)
 		case "after_sensitive":
-			return jsonscan.Raw(d.dec, &d.afterSensitive)
+			return d.hold(&entry.afterSensitive)
 		case "replace_paths":
 			return jsonscan.Elements(d.dec, func() error {
 				path, err := d.path()
@@ -277,35 +260,8 @@ func (d *planDecoder) change(change *Change) error {
 		}
 		return jsonscan.Skip(d.dec)
 	})
-	change.After = d.plan.shared.newValues(d.after, d.unknown, marksOnly(d.afterSensitive))
-	if change.Actions.NoOp() {
-		change.Actions, change.Before = noOp, change.After
-	} else {
-		change.Before = d.plan.shared.newValues(d.before, nil, marksOnly(d.beforeSensitive))
-	}
-	return err
 }
 
-// noOp is shared by the changes that do nothing, which are most of a large plan.
-var noOp = tfjson.Actions{tfjson.ActionNoop}
-
-// marksOnly drops a mirror that marks nothing, as most do.
-func marksOnly(mirror []byte) []byte {
-	if bytes.Contains(mirror, []byte("true")) {
-		return mirror
-	}
-	return nil
-}
-
-type stateEntry struct {
-	name             ResourceName
-	key              Key
-	tainted, deposed bool
-	values           *Values
-	dependsOn        []byte
-}
-
-// stateModule places resources by their fields, since Terraform 0.12 leaves the module and key out of their addresses.
 func (d *planDecoder) stateModule() error {
 	var address string
 	var entries []stateEntry
@@ -329,20 +285,12 @@ func (d *planDecoder) stateModule() error {
 	if err != nil {
 		return err
 	}
-	module, err := d.plan.ensureModule(address)
-	if err != nil {
-		return fmt.Errorf("in prior_state: %w", err)
-	}
-	for _, entry := range entries {
-		instance := module.ensureInstance(entry.name, entry.key)
-		instance.tainted, instance.state, instance.dependsOn = entry.tainted, entry.values, entry.dependsOn
-	}
-	return nil
+	return d.relay.add(func() error { return d.assembler.addState(address, entries) })
 }
 
 func (d *planDecoder) stateResource() (stateEntry, error) {
 	var entry stateEntry
-	d.after, d.afterSensitive = d.after[:0], d.afterSensitive[:0]
+	d.values, d.sensitive = d.values[:0], d.sensitive[:0]
 	err := jsonscan.Members(d.dec, func(name []byte) error {
 		switch string(name) {
 		case "mode":
@@ -362,15 +310,15 @@ func (d *planDecoder) stateResource() (stateEntry, error) {
 		case "depends_on":
 			return jsonscan.Raw(d.dec, &entry.dependsOn)
 		case "values":
-			return jsonscan.Raw(d.dec, &d.after)
+			return jsonscan.Raw(d.dec, &d.values)
 		case "sensitive_values":
-			return jsonscan.Raw(d.dec, &d.afterSensitive)
+			return jsonscan.Raw(d.dec, &d.sensitive)
 		}
 		return jsonscan.Skip(d.dec)
 	})
 	// A managed resource's values are in its change already.
 	if entry.name.IsData() {
-		entry.values = d.plan.shared.newValues(d.after, nil, marksOnly(d.afterSensitive))
+		entry.values = d.plan.shared.newValues(d.values, nil, marksOnly(d.sensitive))
 	}
 	return entry, err
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"tfexplain/planmodel/jsonscan"
 )
 
 // Document is one plan found in a stream, or the reason why it cannot be read.
@@ -110,7 +108,7 @@ func (s *scanner) seekObject() (atObject bool, damage error) {
 
 // object reads one JSON object. It returns neither a plan nor an error for one that belongs to a log.
 func (s *scanner) object() (*Plan, error) {
-	d := &planDecoder{dec: jsonscan.NewDecoder(s.stream), plan: newPlan(), members: map[string]bool{}}
+	d := newPlanDecoder(s.stream)
 	err := d.decode()
 	s.stream.giveBack(d.dec.UnreadBuffer())
 	s.log.followsBrace = err != nil && len(d.members) == 0
