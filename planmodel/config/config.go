@@ -30,11 +30,13 @@ type Config struct {
 	plan       *planmodel.Plan
 	byOpenTofu bool
 	// planned is the root module as the JSON has it.
-	planned  *Module
-	manifest map[string]string
-	parsed   map[string]*File
-	tokens   int
-	warnings map[Warning]bool
+	planned *Module
+	// plannedBodies holds the bodies of resources in the JSON, by their text.
+	plannedBodies map[string]*Body
+	manifest      map[string]string
+	parsed        map[string]*File
+	tokens        int
+	warnings      map[Warning]bool
 	// downloads holds, for the folder of each downloaded module that has been loaded, the user's own call that brings it in.
 	downloads map[string]hcl.Range
 	// unpatched is the configuration that this one is a patched copy of, if it is one.
@@ -72,7 +74,7 @@ var errNoSource = errors.New("it has no Terraform files")
 
 // Load builds the configuration from the best evidence there is.
 func Load(plan *planmodel.Plan, search Search) (*Config, error) {
-	c := &Config{plan: plan, search: search, Providers: map[string]*Provider{}, parsed: map[string]*File{}}
+	c := &Config{plan: plan, search: search, Providers: map[string]*Provider{}, parsed: map[string]*File{}, plannedBodies: map[string]*Body{}}
 	c.planned = newModule(nil)
 	if err := c.planLoader(plan.Configuration).configuration(c.planned); err != nil {
 		return nil, fmt.Errorf("the plan's configuration is malformed: %w", err)

@@ -144,7 +144,7 @@ func (l planLoader) resource(module *Module) error {
 		case "provider_config_key":
 			return jsonscan.String(l.dec, &resource.Provider)
 		case "expressions":
-			return l.body(resource.Body)
+			return l.sharedBody(&resource.Body)
 		case "provisioners":
 			provisioners, err := l.value()
 			for _, provisioner := range planmodel.Elements(provisioners) {
@@ -225,6 +225,19 @@ func (l planLoader) expression() (*Expr, error) {
 func (l planLoader) body(into *Body) error {
 	value, err := l.value()
 	fillBody(into, planmodel.Members(value))
+	return err
+}
+
+// sharedBody decodes each text once, since the JSON repeats a module's blocks for every call of it.
+func (l planLoader) sharedBody(into **Body) error {
+	raw, err := l.dec.ReadValue()
+	body := l.config.plannedBodies[string(raw)]
+	if body == nil {
+		body = newBody()
+		fillBody(body, planmodel.Members(planmodel.DecodeValue(raw)))
+		l.config.plannedBodies[string(raw)] = body
+	}
+	*into = body
 	return err
 }
 

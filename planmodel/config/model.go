@@ -88,6 +88,9 @@ type Resource struct {
 	IgnoreChanges []planmodel.Path
 	IgnoreAll     bool
 	Triggers      []*Expr
+
+	// references is nil until they are asked for.
+	references []Reference
 }
 
 // Address is the block's address, which has no keys.
@@ -105,11 +108,13 @@ func (r *Resource) IgnoresAt(path planmodel.Path) bool {
 
 // References returns what the block refers to, apart from depends_on.
 func (r *Resource) References() []Reference {
-	refs := slices.Concat(r.Repetition.References(), r.Body.References(), r.Indirect)
-	for _, trigger := range r.Triggers {
-		refs = append(refs, trigger.References...)
+	if r.references == nil {
+		r.references = slices.Concat(r.Repetition.References(), r.Body.References(), r.Indirect)
+		for _, trigger := range r.Triggers {
+			r.references = append(r.references, trigger.References...)
+		}
 	}
-	return refs
+	return slices.Clone(r.references)
 }
 
 // Repetition holds the count or for_each of a block. At most one is set.
@@ -237,7 +242,8 @@ func newBody() *Body {
 
 // Names returns the names of the attributes and block types, in order.
 func (b *Body) Names() []string {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(b.Attributes)), maps.Keys(b.Blocks))
+	names := slices.AppendSeq(make([]string, 0, len(b.Attributes)+len(b.Blocks)), maps.Keys(b.Attributes))
+	names = slices.AppendSeq(names, maps.Keys(b.Blocks))
 	slices.Sort(names)
 	return slices.Compact(names)
 }

@@ -72,14 +72,22 @@ func (a Attribute) isAt(path planmodel.Path) bool {
 	return len(steps) == 0
 }
 
-// Label names a path in a report. The keys of a map are data, so only those that name a script are given.
-func Label(path planmodel.Path) string {
-	if len(path) > 1 {
-		for resourceType := range byType() {
-			if attribute, ok := At(resourceType, path); ok && !slices.Contains(attribute.steps, "*") {
-				return path.String()
+// atFixedPaths has one attribute for each path without a "*" at which any type holds a script.
+var atFixedPaths = sync.OnceValue(func() (found []*Attribute) {
+	for _, attributes := range byType() {
+		for _, attribute := range attributes {
+			if !slices.Contains(attribute.steps, "*") && !slices.ContainsFunc(found, func(other *Attribute) bool { return slices.Equal(other.steps, attribute.steps) }) {
+				found = append(found, &attribute)
 			}
 		}
+	}
+	return found
+})
+
+// Label names a path in a report. The keys of a map are data, so only those that name a script are given.
+func Label(path planmodel.Path) string {
+	if len(path) > 1 && slices.ContainsFunc(atFixedPaths(), func(attribute *Attribute) bool { return attribute.isAt(path) }) {
+		return path.String()
 	}
 	return path[0].Name
 }

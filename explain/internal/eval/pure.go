@@ -87,7 +87,7 @@ func (e *Evaluator) compute(call *hclsyntax.FunctionCallExpr, args []Value) (Val
 	if funcs.ReadsNumbers(name) && slices.ContainsFunc(data, holdsHugeNumberText) {
 		return Value{}, errHugeNumber
 	}
-	output, ok := callFunction(name, data)
+	output, ok := callFunction(name, definition, data)
 	switch {
 	case ok:
 	case failByData[name] || originOfAll(args) == nil && !lessCapable[name]:
@@ -126,8 +126,14 @@ func (e *Evaluator) prepare(name string, args []Value) ([]cty.Value, error) {
 	return data, nil
 }
 
-// callFunction has HCL make the call, since that converts the arguments first.
-func callFunction(name string, args []cty.Value) (cty.Value, bool) {
+// callFunction has HCL make the call, since that converts the arguments first. The commonest call, of one string, needs none of that.
+func callFunction(name string, definition function.Function, args []cty.Value) (cty.Value, bool) {
+	if len(args) == 1 && args[0].Type() == cty.String {
+		if params := definition.Params(); len(params) == 1 && params[0].Type == cty.String {
+			output, err := definition.Call(args)
+			return output, err == nil
+		}
+	}
 	node := &hclsyntax.FunctionCallExpr{Name: name, Args: make([]hclsyntax.Expression, len(args))}
 	for n, arg := range args {
 		node.Args[n] = &hclsyntax.LiteralValueExpr{Val: arg}

@@ -72,6 +72,20 @@ func (a *arguments) all(read *planmodel.Instance) eval.Value {
 	return **object
 }
 
+// areKnown is true when every argument is wholly known.
+func (a *arguments) areKnown(read *planmodel.Instance) bool {
+	return !a.anyIs(read, func(argument eval.Value) bool { return !argument.Data.IsWhollyKnown() })
+}
+
+func (a *arguments) anyIs(read *planmodel.Instance, passes func(eval.Value) bool) bool {
+	for _, argument := range a.of(read) {
+		if passes(argument) {
+			return true
+		}
+	}
+	return false
+}
+
 // sharpen gives an argument a better prediction than its expression does.
 func (a *arguments) sharpen(read *planmodel.Instance, name string, value eval.Value) {
 	sharper := maps.Clone(a.of(read))

@@ -7,6 +7,7 @@ import (
 
 	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
@@ -19,8 +20,9 @@ type files struct {
 	outcomeOf func(*planmodel.Instance) Outcome
 
 	// writers are the changes that write files. It is nil until it is first needed.
-	writers []fileWriter
-	uses    map[*eval.Origin]fileUses
+	writers      []fileWriter
+	uses         map[*eval.Origin]*fileUses
+	distinctUses memo.Map[fileUses, *fileUses]
 	// confirmed are the values that the plan itself shows, so that the files behind them are as planned.
 	confirmed map[*eval.Origin]bool
 	// newerBehind holds a newer file on which the judgement of an instance relies.
@@ -44,9 +46,11 @@ type fileUses struct {
 	isUnread bool
 }
 
+var noFiles = &fileUses{}
+
 func newFiles(shared *evidence, outcomeOf func(*planmodel.Instance) Outcome) *files {
 	return &files{
-		evidence: shared, outcomeOf: outcomeOf, uses: map[*eval.Origin]fileUses{}, confirmed: map[*eval.Origin]bool{},
+		evidence: shared, outcomeOf: outcomeOf, uses: map[*eval.Origin]*fileUses{}, confirmed: map[*eval.Origin]bool{},
 		newerBehind: map[*planmodel.Instance]string{}, newerFiles: map[string]bool{},
 		newerSource: map[deferral.Node]string{}, newerModule: map[*config.Module]string{},
 		programs: map[*deferral.Upstream]*planmodel.Instance{},
@@ -55,11 +59,14 @@ func newFiles(shared *evidence, outcomeOf func(*planmodel.Instance) Outcome) *fi
 
 func (f *files) confirm(value eval.Value) { f.confirmed[value.Origin] = true }
 
-func (f *files) usesOf(origin *eval.Origin) fileUses {
-	uses, ok := f.uses[origin]
-	if ok || origin == nil {
-		return uses
+func (f *files) usesOf(origin *eval.Origin) *fileUses {
+	if origin == nil {
+		return noFiles
 	}
+	if known := f.uses[origin]; known != nil {
+		return known
+	}
+	var uses fileUses
 	if origin.Kind == eval.File {
 		uses = fileUses{any: origin.Name, written: f.writerOf(origin.Name)}
 		if f.isNewer(origin.Name) {
@@ -78,8 +85,13 @@ func (f *files) usesOf(origin *eval.Origin) fileUses {
 			uses.newer = cmp.Or(uses.newer, inner.newer)
 		}
 	}
-	f.uses[origin] = uses
-	return uses
+	// There are many origins, and few different answers.
+	shared := noFiles
+	if uses != *noFiles {
+		shared = f.distinctUses.Once(uses, func() *fileUses { return new(uses) })
+	}
+	f.uses[origin] = shared
+	return shared
 }
 
 // unlessRewritten makes a value unknown if the apply may write one of its files before the instance uses it.

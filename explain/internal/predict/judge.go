@@ -105,12 +105,12 @@ func isWithin(path, outer planmodel.Path) bool {
 
 // known judges a value that the plan shows in full.
 func (j *Judge) known(instance *planmodel.Instance, path planmodel.Path, before, after cty.Value) Judgement {
-	form := stored.Of(instance, path)
+	changes, hasUndecidedPart := stored.Of(instance, path).AllChanges(before, after)
 	all := untouched
-	if form.HasUndecidedPart(before, after) {
+	if hasUndecidedPart {
 		all = undecided(aboutPart(report.UnsetAnotherWay, path))
 	}
-	for _, changed := range form.Changes(before, after) {
+	for _, changed := range changes {
 		if !j.IsIgnored(instance, changed) {
 			all = all.and(j.visible(instance, changed))
 		}

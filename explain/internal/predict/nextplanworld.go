@@ -36,7 +36,7 @@ func (w nextPlanWorld) Attribute(instance *planmodel.Instance, name string) eval
 		return planned
 	case len(w.deferrals.Reasons(instance)) > 0:
 		return doubt(about(report.StillDeferred, instance))
-	case instance.Deferred() && w.arguments.all(instance).UnknownToTerraform():
+	case instance.Deferred() && w.arguments.anyIs(instance, eval.Value.UnknownToTerraform):
 		return heldUp(w.arguments.all(instance))
 	case !instance.Deferred() && !w.computesAnew(instance):
 		return planned
@@ -47,7 +47,7 @@ func (w nextPlanWorld) Attribute(instance *planmodel.Instance, name string) eval
 // computesAnew is true for a pure source that this plan has read, and whose arguments the patch changes.
 func (w nextPlanWorld) computesAnew(read *planmodel.Instance) bool {
 	source, isPure := provider.PureSourceOf(read.Resource.Type)
-	return isPure && w.arguments.all(read).Data.IsWhollyKnown() && w.arguments.firstChanged(read, read.Planned(), source.Defaults) != ""
+	return isPure && w.arguments.areKnown(read) && w.arguments.firstChanged(read, read.Planned(), source.Defaults) != ""
 }
 
 // patchOutranksPlan is true where a patch has given an argument another value than this plan shows, or has made it unknown.

@@ -31,7 +31,7 @@ func (p pureReads) result(read *planmodel.Instance, source provider.PureSource, 
 			return doubt(about(report.NotOnlyItsArguments, read))
 		}
 	}
-	all, previous := p.arguments.all(read), read.PreviousRead()
+	previous := read.PreviousRead()
 	rendered, canRender := p.rendered(read, source, name)
 	switch {
 	case source.Renderer == provider.RendersTemplate && callsOutside(p.arguments.get(read, "template")):
@@ -40,8 +40,8 @@ func (p pureReads) result(read *planmodel.Instance, source provider.PureSource, 
 			return rendered.Remarked(eval.Remarks{Proof: about(report.CanBeRendered, read)})
 		}
 		return doubt(about(report.NotOnlyItsArguments, read))
-	case previous.Has(name) && all.Data.IsWhollyKnown() && p.arguments.firstChanged(read, previous, source.Defaults) == "":
-		ingredients := all
+	case previous.Has(name) && p.arguments.areKnown(read) && p.arguments.firstChanged(read, previous, source.Defaults) == "":
+		ingredients := p.arguments.all(read)
 		if canRender && planmodel.Identical(rendered.Data, previous.Get(name)) {
 			// The rendering knows which arguments it has no use for, so it assumes less.
 			ingredients = rendered
@@ -49,8 +49,8 @@ func (p pureReads) result(read *planmodel.Instance, source provider.PureSource, 
 		return eval.Known(previous.Get(name), eval.Remarks{Proof: about(report.HasSameArguments, read)}, ingredients)
 	case canRender:
 		return p.checkedAgainstLast(read, source, name, rendered)
-	case !all.Data.IsWhollyKnown():
-		return heldUp(all)
+	case !p.arguments.areKnown(read):
+		return heldUp(p.arguments.all(read))
 	case previous == nil:
 		return p.noPreviousRead(read)
 	}
@@ -81,7 +81,7 @@ func (p pureReads) checkedAgainstLast(read *planmodel.Instance, source provider.
 	if !previous.Has(name) {
 		return rendered.Remarked(remarks)
 	}
-	if p.arguments.all(read).Data.IsWhollyKnown() {
+	if p.arguments.areKnown(read) {
 		remarks.Edited = &report.Statement{Kind: report.ArgumentEdited, Subject: read.Address(), Attribute: p.arguments.firstChanged(read, previous, source.Defaults)}
 	}
 	again := renderers[source.Renderer][name](p.Future, read, func(name string) eval.Value { return eval.Known(previous.Get(name), eval.Remarks{}) })

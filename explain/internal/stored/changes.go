@@ -12,9 +12,8 @@ import (
 // Changes returns the paths at which the known parts of after surely differ from before. Both
 // come from a plan or a state, so their types and the order of their sets are already the provider's.
 func (f Form) Changes(before, after cty.Value) []planmodel.Path {
-	var found differences
-	f.collect(&found, before, after)
-	return found.paths
+	paths, _ := f.AllChanges(before, after)
+	return paths
 }
 
 // CompareKnown compares the known parts of two such values.
@@ -24,11 +23,11 @@ func (f Form) CompareKnown(before, after cty.Value) Relation {
 	return found.relation
 }
 
-// HasUndecidedPart is true when a part may or may not differ, even beside one that surely does.
-func (f Form) HasUndecidedPart(before, after cty.Value) bool {
+// AllChanges is Changes, and also says whether some part may or may not differ, even beside one that surely does.
+func (f Form) AllChanges(before, after cty.Value) (paths []planmodel.Path, hasUndecidedPart bool) {
 	var found differences
 	f.collect(&found, before, after)
-	return found.hasUndecided
+	return found.paths, found.hasUndecided
 }
 
 // PlannedChanges returns the paths, at or below one, at which an instance's planned values surely differ from the deployed ones.

@@ -118,9 +118,6 @@ func undoesDrift(instance *planmodel.Instance, leaf planmodel.Path) bool {
 
 // cosmeticKinds is empty unless a finding's every changed value differs in form alone.
 func (t *Tracer) cosmeticKinds(owner *planmodel.Instance, path planmodel.Path, leaves []planmodel.Path) (kinds []bootscript.Cosmetic) {
-	if stored.Of(owner, path).HasUndecidedPart(owner.Deployed().At(path), owner.Planned().At(path)) {
-		return nil
-	}
 	for _, leaf := range leaves {
 		if _, isScript := bootscript.At(owner.Resource.Type, leaf); !isScript && !owner.Replaced() {
 			return nil
@@ -130,6 +127,9 @@ func (t *Tracer) cosmeticKinds(owner *planmodel.Instance, path planmodel.Path, l
 			return nil
 		}
 		kinds = append(kinds, judgement.Cosmetic...)
+	}
+	if _, hasUndecidedPart := stored.Of(owner, path).AllChanges(owner.Deployed().At(path), owner.Planned().At(path)); hasUndecidedPart {
+		return nil
 	}
 	slices.Sort(kinds)
 	return slices.Compact(kinds)
