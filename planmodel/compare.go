@@ -109,15 +109,18 @@ func Identical(a, b cty.Value) bool {
 		return false
 	case a.IsNull() || b.IsNull():
 		return a.IsNull() && b.IsNull()
+	case a.Type() == cty.String && b.Type() == cty.String:
+		return a.AsString() == b.AsString()
 	case IsSequence(a) && IsSequence(b):
 		return slices.EqualFunc(Elements(a), Elements(b), Identical)
 	case a.Type().IsObjectType() && b.Type().IsObjectType():
-		for name := range a.Type().AttributeTypes() {
-			if !b.Type().HasAttribute(name) || !Identical(a.GetAttr(name), b.GetAttr(name)) {
+		names, others := a.Type().AttributeTypes(), b.Type().AttributeTypes()
+		for name := range names {
+			if _, ok := others[name]; !ok || !Identical(a.GetAttr(name), b.GetAttr(name)) {
 				return false
 			}
 		}
-		return a.LengthInt() == b.LengthInt()
+		return len(names) == len(others)
 	case IsMapping(a) && IsMapping(b):
 		return maps.EqualFunc(Members(a), Members(b), Identical)
 	}

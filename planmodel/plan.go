@@ -54,7 +54,7 @@ type Module struct {
 
 	children  map[Step]*Module
 	calls     map[string][]*Module
-	resources map[ResourceName]*instanceSet
+	resources resourceSets
 	number    int
 	// made is the same for all modules of a plan.
 	made *counts
@@ -92,18 +92,25 @@ func (m *Module) Children(call string) []*Module {
 
 // Instances returns the instances of a resource in key order, including those to be deleted.
 func (m *Module) Instances(name ResourceName) []*Instance {
-	if m == nil || m.resources[name] == nil {
-		return nil
+	if set := m.setOf(name); set != nil {
+		return set.ordered
 	}
-	return m.resources[name].ordered
+	return nil
 }
 
 // Instance returns one instance of a resource, or nil.
 func (m *Module) Instance(name ResourceName, key Key) *Instance {
-	if m == nil || m.resources[name] == nil {
+	if set := m.setOf(name); set != nil {
+		return set.find(key)
+	}
+	return nil
+}
+
+func (m *Module) setOf(name ResourceName) *instanceSet {
+	if m == nil {
 		return nil
 	}
-	return m.resources[name].find(key)
+	return m.resources.find(name)
 }
 
 func (m *Module) ensureChild(step Step) *Module {
@@ -119,29 +126,6 @@ func (m *Module) ensureChild(step Step) *Module {
 	m.children[step] = child
 	m.calls[step.Name] = append(m.calls[step.Name], child)
 	return child
-}
-
-// instanceSet has a map only for repeated resources: most have one instance.
-type instanceSet struct {
-	ordered []*Instance
-	byKey   map[Key]*Instance
-}
-
-func (s *instanceSet) find(key Key) *Instance {
-	if len(s.ordered) > 0 && s.ordered[0].Key == key {
-		return s.ordered[0]
-	}
-	return s.byKey[key]
-}
-
-func (s *instanceSet) add(instance *Instance) {
-	if len(s.ordered) == 1 {
-		s.byKey = map[Key]*Instance{s.ordered[0].Key: s.ordered[0]}
-	}
-	if s.byKey != nil {
-		s.byKey[instance.Key] = instance
-	}
-	s.ordered = append(s.ordered, instance)
 }
 
 func newPlan() *Plan {
@@ -181,14 +165,7 @@ func (p *Plan) descend(calls []Step) (*Module, error) {
 }
 
 func (m *Module) ensureInstance(name ResourceName, key Key) *Instance {
-	set := m.resources[name]
-	if set == nil {
-		if m.resources == nil {
-			m.resources = map[ResourceName]*instanceSet{}
-		}
-		set = &instanceSet{}
-		m.resources[name] = set
-	}
+	set := m.resources.ensure(name)
 	instance := set.find(key)
 	if instance == nil {
 		instance = m.newInstance(name, key)
@@ -260,7 +237,7 @@ func (p *Plan) Blocks() map[string][]*Instance {
 }
 
 func (m *Module) walk(visit func(*Instance)) {
-	for _, set := range m.resources {
+	for _, set := range m.resources.all {
 		for _, instance := range set.ordered {
 			visit(instance)
 		}
@@ -274,7 +251,7 @@ func (m *Module) walk(visit func(*Instance)) {
 
 // sort removes every trace of the order in which the document listed things.
 func (m *Module) sort() {
-	for _, set := range m.resources {
+	for _, set := range m.resources.all {
 		slices.SortFunc(set.ordered, func(a, b *Instance) int { return a.Key.Compare(b.Key) })
 	}
 	for _, children := range m.calls {

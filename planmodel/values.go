@@ -2,7 +2,6 @@ package planmodel
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -94,7 +93,12 @@ func (v *Values) newIndex() *indexed {
 	for n, position := range layout.positions {
 		// Of two members with one name, the first counts.
 		attr := &attributes[position]
-		attr.value, attr.mirror = cmp.Or(attr.value, found[n].value), cmp.Or(attr.mirror, found[n].mirror)
+		if attr.value.IsEmpty() {
+			attr.value = found[n].value
+		}
+		if attr.mirror.IsEmpty() {
+			attr.mirror = found[n].mirror
+		}
 	}
 	return &indexed{names: layout.names, attributes: attributes}
 }
@@ -189,6 +193,7 @@ func (v *Values) keep(attr *attribute, value cty.Value) {
 func (v *Values) At(path Path) cty.Value { return At(v.Get(path[0].Name), path[1:]) }
 
 // Differences names, in order, the attributes that are unknown in after, or not Identical. One that is absent counts as null.
+// The caller must not change the list.
 func Differences(before, after *Values) []string {
 	if before == nil || after == nil {
 		return differences(before, after)
@@ -197,7 +202,7 @@ func Differences(before, after *Values) []string {
 		names := differences(before, after)
 		after.differsFrom, after.differences = before, names
 	}
-	return slices.Clone(after.differences)
+	return after.differences
 }
 
 func differences(before, after *Values) []string {
@@ -225,5 +230,5 @@ func differences(before, after *Values) []string {
 		}
 	}
 	passOld(func(string) bool { return true })
-	return append([]string(nil), names...)
+	return slices.Clip(append([]string(nil), names...))
 }

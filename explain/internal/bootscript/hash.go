@@ -4,7 +4,7 @@ import (
 	"crypto/sha1"
 	"encoding/base64"
 	"encoding/hex"
-	"regexp"
+	"strings"
 
 	"tfexplain/explain/internal/provider"
 )
@@ -19,11 +19,19 @@ var hashes = map[provider.Digest]Hash{
 	provider.Base64SHA1OfText: base64SHA1OfText,
 }
 
-var digest = regexp.MustCompile(`^[0-9a-f]{40}$|^[A-Za-z0-9+/]{27}=$`)
-
 // IsDigest is true for text in the shape of a stored SHA-1. It tells the AWS provider's
 // versions apart, since an instance's user_data is a digest up to 5 and text from 6 on.
-func IsDigest(stored string) bool { return digest.MatchString(stored) }
+func IsDigest(stored string) bool {
+	const hexLength, base64Length = 40, 28
+	switch len(stored) {
+	case hexLength:
+		return strings.Trim(stored, "0123456789abcdef") == ""
+	case base64Length:
+		sum, err := base64.StdEncoding.DecodeString(stored)
+		return err == nil && len(sum) == sha1.Size
+	}
+	return false
+}
 
 func sha1OfText(script string) string {
 	sum := sha1.Sum([]byte(script))

@@ -78,7 +78,7 @@ func New(plan *planmodel.Plan, cfg *config.Config, world World, options Options)
 		traversals: map[*hclsyntax.ScopeTraversalExpr]*traversal{}, varieties: map[varietyKey]variety{},
 		ledger: ledger{wastedAt: map[hcl.Range]overrun{}},
 	}
-	e.root = &Scope{Module: cfg.Root, instance: plan.Root, copies: 1, unmodelled: cfg.Root.Unmodelled}
+	e.root = &Scope{Module: cfg.Root, instance: plan.Root, inPlan: &e.scopes, copies: 1, unmodelled: cfg.Root.Unmodelled}
 	*e.scopes.Of(plan.Root) = e.root
 	return e
 }

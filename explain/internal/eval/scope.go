@@ -30,8 +30,10 @@ type Scope struct {
 	// unmodelled is a construct of this module or of one around it that may alter any value.
 	unmodelled *config.Unmodelled
 
-	children memo.Map[planmodel.Step, *Scope]
-	named    map[namedKey]*Value
+	// inPlan is the evaluator's table of the scopes that have an instance.
+	inPlan            *memo.ByModule[*Scope]
+	childrenNotInPlan memo.Map[planmodel.Step, *Scope]
+	named             map[namedKey]*Value
 	// repeated holds the values of count, for_each and enabled.
 	repeated map[*config.Expr]*Value
 	shared   map[hclsyntax.Expression]outcome
@@ -61,26 +63,40 @@ func (s *Scope) Instance() *planmodel.Module { return s.instance }
 
 // ScopeOf returns nil for a module that is no longer in the configuration.
 func (e *Evaluator) ScopeOf(module *planmodel.Module) *Scope {
-	scope := e.scopes.Of(module)
-	if *scope == nil {
-		*scope = e.ScopeOf(module.Parent).Child(module.Step)
+	if scope := *e.scopes.Of(module); scope != nil {
+		return scope
 	}
-	return *scope
+	return e.ScopeOf(module.Parent).child(module.Step, module)
 }
 
 // Child returns one instance of a module call, or nil if there is no such call.
 func (s *Scope) Child(step planmodel.Step) *Scope {
-	if s == nil || s.Module.Calls[step.Name] == nil {
+	if s == nil {
 		return nil
 	}
-	return s.children.Once(step, func() *Scope { return s.newChild(step) })
+	return s.child(step, s.instance.Child(step))
 }
 
-func (s *Scope) newChild(step planmodel.Step) *Scope {
+// child is given the plan's module instance, if the plan has one there.
+func (s *Scope) child(step planmodel.Step, instance *planmodel.Module) *Scope {
+	switch {
+	case s == nil || s.Module.Calls[step.Name] == nil:
+		return nil
+	case instance == nil:
+		return s.childrenNotInPlan.Once(step, func() *Scope { return s.newChild(step, nil) })
+	}
+	scope := s.inPlan.Of(instance)
+	if *scope == nil {
+		*scope = s.newChild(step, instance)
+	}
+	return *scope
+}
+
+func (s *Scope) newChild(step planmodel.Step, instance *planmodel.Module) *Scope {
 	call := s.Module.Calls[step.Name]
 	child := &Scope{
 		Module: call.Module(), Parent: s,
-		key: step.Key, instance: s.instance.Child(step), keyedDepth: s.keyedDepth, copies: s.copies,
+		key: step.Key, instance: instance, inPlan: s.inPlan, keyedDepth: s.keyedDepth, copies: s.copies,
 		unmodelled: cmp.Or(s.unmodelled, call.Unmodelled, call.Module().Unmodelled),
 	}
 	if child.instance != nil {

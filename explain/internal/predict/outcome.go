@@ -113,7 +113,7 @@ func changedNames(instance *planmodel.Instance) []string {
 }
 
 func differingNames(instance *planmodel.Instance, before, after *planmodel.Values) []string {
-	return slices.DeleteFunc(planmodel.Differences(before, after), func(name string) bool {
+	return slices.DeleteFunc(slices.Clone(planmodel.Differences(before, after)), func(name string) bool {
 		return !after.Unknown(name) && stored.Of(instance, pathTo(name)).CompareKnown(before.Get(name), after.Get(name)) == stored.Same
 	})
 }
