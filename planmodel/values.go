@@ -90,14 +90,12 @@ func (v *Values) newIndex() *indexed {
 	}
 	layout := v.shared.layoutOf(listed)
 	attributes := make([]attribute, len(layout.names))
-	for n, position := range layout.positions {
-		// Of two members with one name, the first counts.
-		attr := &attributes[position]
-		if attr.value.IsEmpty() {
-			attr.value = found[n].value
-		}
-		if attr.mirror.IsEmpty() {
-			attr.mirror = found[n].mirror
+	// Of two members with one name, the first counts.
+	for n, position := range slices.Backward(layout.positions) {
+		if found[n].mirror.IsEmpty() {
+			attributes[position].value = found[n].value
+		} else {
+			attributes[position].mirror = found[n].mirror
 		}
 	}
 	return &indexed{names: layout.names, attributes: attributes}
