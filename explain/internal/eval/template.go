@@ -92,9 +92,16 @@ func (e *Evaluator) onBehalfOf(instance *planmodel.Instance, evaluate func(frame
 
 // Render evaluates a template with the given variables, as the template_file data source does.
 // Its files are found from the root module's folder, and its functions are those of Terraform 0.12.
-func (e *Evaluator) Render(instance *planmodel.Instance, template, variables Value) Value {
+func (e *Evaluator) Render(instance *planmodel.Instance, template Value, variables map[string]Value) Value {
 	return e.onBehalfOf(instance, func(f frame) (Value, error) {
-		result, err := e.render(template, "", variables, f, rendering{byProvider: true})
+		if !template.Data.IsKnown() {
+			return e.heldUpTemplate(template, Object(variables)), nil
+		}
+		inner := frame{scope: f.scope, template: &rendering{byProvider: true}}
+		for name, value := range variables {
+			inner = inner.bind(name, nil, value)
+		}
+		result, err := e.render(template, "", inner)
 		if err != nil {
 			return Value{}, err
 		}
@@ -125,20 +132,10 @@ func (e *Evaluator) renderCall(call *hclsyntax.FunctionCallExpr, template Value,
 	case nested.calls > 1 && (nested.byProvider || !e.Config.ByOpenTofu()):
 		doubt := &report.Statement{Kind: report.TemplatesNest, Subject: functionName(call) + "()", Location: report.At(call.NameRange)}
 		return doubted(doubt, template.Origin, variables.Origin), nil
+	case !template.Data.IsKnown() || !variables.Data.IsKnown():
+		return e.heldUpTemplate(template, variables), nil
 	}
-	return e.render(template, name, variables, f, nested)
-}
-
-// render evaluates a template that comes from the named file, or from a string if the name is empty.
-func (e *Evaluator) render(template Value, name string, variables Value, f frame, how rendering) (Value, error) {
-	if !template.Data.IsKnown() || !variables.Data.IsKnown() {
-		return e.blocked(derive(cty.DynamicVal, unknownOf(template, variables)...), func() Value { return derive(cty.DynamicVal, template, variables) }), nil
-	}
-	syntax, err := e.parseTemplate(template, name)
-	if err != nil {
-		return Value{}, err
-	}
-	inner := frame{scope: f.scope, template: &how}
+	inner := frame{scope: f.scope, template: &nested}
 	if !variables.Data.IsNull() {
 		entries, err := variables.entries()
 		if err != nil {
@@ -147,6 +144,19 @@ func (e *Evaluator) render(template Value, name string, variables Value, f frame
 		for _, entry := range entries {
 			inner = inner.bind(planmodel.TextOf(entry.key.Data), nil, entry.value)
 		}
+	}
+	return e.render(template, name, inner)
+}
+
+func (e *Evaluator) heldUpTemplate(template, variables Value) Value {
+	return e.blocked(derive(cty.DynamicVal, unknownOf(template, variables)...), func() Value { return derive(cty.DynamicVal, template, variables) })
+}
+
+// render evaluates a known template that comes from the named file, or from a string if the name is empty.
+func (e *Evaluator) render(template Value, name string, inner frame) (Value, error) {
+	syntax, err := e.parseTemplate(template, name)
+	if err != nil {
+		return Value{}, err
 	}
 	result, err := e.eval(syntax, inner)
 	return result.given(template.Origin), err

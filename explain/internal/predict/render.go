@@ -86,7 +86,7 @@ func renderTemplateFile(e *eval.Evaluator, read *planmodel.Instance, argument fu
 			variables[name] = variable
 		}
 	}
-	return e.Render(read, argument("template"), eval.Object(variables))
+	return e.Render(read, argument("template"), variables)
 }
 
 // renderCloudInit writes the multi-part document of the cloudinit and template providers.

@@ -51,11 +51,11 @@ func (g *goal) advice() (advice []report.Advice) {
 			return []report.Advice{best.advice()}
 		}
 	}
+	var advised []*option
 	for _, o := range options {
-		one := o.advice()
-		isWanted := slices.Contains(taken, o) || len(advice) < maxAdvised
-		if isWanted && !slices.ContainsFunc(advice, func(other report.Advice) bool { return sameAdvice(one, other) }) {
-			advice = append(advice, one)
+		isWanted := slices.Contains(taken, o) || len(advised) < maxAdvised
+		if isWanted && !slices.ContainsFunc(advised, o.advisesTheSameAs) {
+			advised, advice = append(advised, o), append(advice, o.advice())
 		}
 	}
 	return advice
@@ -85,8 +85,8 @@ func (g *goal) problemsToAdviseOn(isSolved bool) []*problem {
 	return slices.Concat(g.own[:1], waits, g.own[1:])
 }
 
-func sameAdvice(a, b report.Advice) bool {
-	return a.Do.Kind == b.Do.Kind && a.Do.Location == b.Do.Location && reflect.DeepEqual(a, b)
+func (o *option) advisesTheSameAs(other *option) bool {
+	return o.do.Kind == other.do.Kind && o.do.Location == other.do.Location && reflect.DeepEqual(o.advice(), other.advice())
 }
 
 // status says whether the patch of a trial ends the finding, and if not, why not.

@@ -41,7 +41,11 @@ func offerHashTheInput(f *fixer, w *wait) []*option {
 		return nil
 	}
 	hashes, unconfirmed := map[string]hashed{}, error(nil)
-	for _, use := range f.Predictor.UnseenUses(f.allInstancesOf(read)...) {
+	var uses []*eval.Origin
+	for _, other := range f.copiesOf(read) {
+		uses = append(uses, f.unseenUsesOf(other)...)
+	}
+	for _, use := range patch.Distinct(uses) {
 		object, attribute := f.Config.ResourceOf(use.Instance), use.Path[0].Name
 		if _, ok := provider.ChecksumOf(use.Instance.Resource.Type, attribute); !ok || object == nil || object.Repeats() || placeOf(object.Module) != placeOf(read.Module) {
 			return nil

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"tfexplain/explain/internal/deferral"
+	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/patch"
-	"tfexplain/explain/internal/predict"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
@@ -36,7 +36,7 @@ func (f *fixer) needsOf(read *config.Resource) *needs {
 			maps.Copy(suppliers, f.behindProvider(read))
 		}
 		return &needs{
-			read: read, suppliers: suppliers, staleUses: f.staleUsesOf(read, f.Predictor),
+			read: read, suppliers: suppliers, staleUses: byBlock(f.unseenUsesOf(read)),
 			looksUp:   !isPure && !isAmbient(read) && !f.looksUpFixedFacts(read),
 			readsDisk: isPure && (slices.ContainsFunc(source.Impure, read.Body.Has) || source.Renderer == provider.RendersTemplate && f.templateReadsFiles(read)),
 		}
@@ -48,17 +48,23 @@ func (t *trial) needsOf(read *config.Resource) *needs {
 	patched := *t.fixer.needsOf(read)
 	// No edit brings in a stale use, and some take one out.
 	if len(patched.staleUses) > 0 {
-		patched.staleUses = t.fixer.staleUsesOf(read, t.Replan)
+		patched.staleUses = byBlock(t.Replan.UnseenUses(t.fixer.instancesOf(read)...))
 	}
 	return &patched
 }
 
-func (f *fixer) staleUsesOf(read *config.Resource, predictor *predict.Predictor) map[string]string {
-	uses := map[string]string{}
-	for _, use := range predictor.UnseenUses(f.instancesOf(read)...) {
-		uses[use.Instance.Block()] = use.Path[0].Name
+// unseenUsesOf returns the attributes in a data source's arguments that a plan can show with their old values.
+func (f *fixer) unseenUsesOf(read *config.Resource) []*eval.Origin {
+	type key struct{ *config.Resource }
+	return memo(f.memos, key{read}, func() []*eval.Origin { return f.Predictor.UnseenUses(f.instancesOf(read)...) })
+}
+
+func byBlock(uses []*eval.Origin) map[string]string {
+	attributes := map[string]string{}
+	for _, use := range uses {
+		attributes[use.Instance.Block()] = use.Path[0].Name
 	}
-	return uses
+	return attributes
 }
 
 func isPure(read *config.Resource) bool {
