@@ -336,9 +336,9 @@ func (c *Config) Patched(files map[string][]byte) (*Config, error) {
 	patched := *c
 	patched.unpatched, patched.Tree = c, c.Tree.Patched(files)
 	patched.parsed, patched.warnings = maps.Clone(c.parsed), nil
-	for name, content := range files {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if stem, _ := splitSourceName(path.Base(name)); stem != "" {
-			file, err := parseFile(name, content)
+			file, err := parseFile(name, files[name])
 			if err != nil {
 				return nil, err
 			}

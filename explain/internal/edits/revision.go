@@ -172,8 +172,8 @@ func (r *revision) module(dir string) *moduleDiff {
 		return diff
 	}
 	old := definitionsIn(oldFiles)
-	for from, to := range planned.renames {
-		if old[to] == nil && old[from] != nil {
+	for _, from := range sortedNames(planned.renames) {
+		if to := planned.renames[from]; old[to] == nil && old[from] != nil {
 			old[to] = old[from]
 			delete(old, from)
 		}

@@ -166,8 +166,9 @@ func (r *revision) eitherSide(dir, pattern string) ([]string, error) {
 	visited := 0
 	var walk func(folder string, depth int)
 	walk = func(folder string, depth int) {
-		for name, entry := range r.list(path.Join(dir, folder)) {
-			name = path.Join(folder, name)
+		entries := r.list(path.Join(dir, folder))
+		for _, base := range sortedNames(entries) {
+			name, entry := path.Join(folder, base), entries[base]
 			switch visited++; {
 			case visited > maxListed:
 				r.isIncomplete = true

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -94,7 +95,7 @@ func (e *Evaluator) callHas(s *Scope, call *config.Call, key planmodel.Key) bool
 func (e *Evaluator) outputs(s *Scope) Value {
 	return remember(&s.named, namedKey{allOutputs, ""}, func() Value {
 		members := map[string]Value{}
-		for name := range s.Module.Outputs {
+		for _, name := range slices.Sorted(maps.Keys(s.Module.Outputs)) {
 			members[name], _ = e.Output(s, name)
 		}
 		return Object(members)

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"tfexplain/explain/report"
@@ -61,7 +63,8 @@ func (e *Evaluator) providerKeys(instance *planmodel.Instance, block *config.Pro
 	localName, _, _ := strings.Cut(block.Name, ".")
 	for scope := e.ScopeOf(instance.Module); scope != home; scope = scope.Parent {
 		call := scope.Module.Caller
-		for name, key := range call.ProviderKeys {
+		for _, name := range slices.Sorted(maps.Keys(call.ProviderKeys)) {
+			key := call.ProviderKeys[name]
 			if passedAs, _, _ := strings.Cut(name, "."); key != nil && passedAs == localName {
 				keys = append(keys, e.standalone(key, frame{scope: scope.Parent, repetition: call.Repetition, key: scope.key}))
 			}

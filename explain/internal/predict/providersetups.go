@@ -130,6 +130,7 @@ func extracted(patterns map[string]provider.Pattern, values *planmodel.Values) (
 			found = append(found, text)
 		}
 	}
+	slices.Sort(found)
 	return found
 }
 

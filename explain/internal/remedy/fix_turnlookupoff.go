@@ -109,7 +109,7 @@ func (f *fixer) resultsUsed(read *config.Resource, call *config.Call) (results [
 		}
 	})
 	for _, module := range f.moduleInstancesOf(read, call) {
-		for name := range call.Module().Outputs {
+		for _, name := range slices.Sorted(maps.Keys(call.Module().Outputs)) {
 			output, _ := planned.Output(planned.ScopeOf(module), name)
 			collect(output)
 		}

@@ -52,7 +52,7 @@ func (f *fixer) takesOwnID(read *planmodel.Instance) (takes bool) {
 	return takes
 }
 
-// referencesTo returns each mention of a data source in its module, which may be a downloaded one.
+// referencesTo returns each mention of a data source in its module, which may be a downloaded one. They are in order of what they take from it.
 func referencesTo(read *config.Resource) []config.Reference {
 	var all []config.Reference
 	module := read.Module
@@ -71,5 +71,7 @@ func referencesTo(read *config.Resource) []config.Reference {
 			all = append(all, argument.References...)
 		}
 	}
-	return slices.DeleteFunc(all, func(ref config.Reference) bool { return ref.Kind != config.ToResource || ref.Resource != read.Name })
+	all = slices.DeleteFunc(all, func(ref config.Reference) bool { return ref.Kind != config.ToResource || ref.Resource != read.Name })
+	slices.SortFunc(all, func(a, b config.Reference) int { return slices.CompareFunc(a.Rest, b.Rest, planmodel.Key.Compare) })
+	return all
 }

@@ -83,6 +83,7 @@ func (n *neighbours) callersOf(dir string) []string {
 			callers = append(callers, files...)
 		}
 	}
+	slices.Sort(callers)
 	return callers
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,7 +47,8 @@ func groupPlanFiles(folders []string) (groups [][]planFile) {
 			}
 		}
 	}
-	for unit, files := range latestCopy {
+	for _, unit := range slices.Sorted(maps.Keys(latestCopy)) {
+		files := latestCopy[unit]
 		at, ok := groupOf[unit]
 		if !ok {
 			// The search started within the cache.
