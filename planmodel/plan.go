@@ -35,6 +35,7 @@ type Plan struct {
 	// blocks indexes every block, and askedBlocks only those asked for by name.
 	blocks, askedBlocks map[string][]*Instance
 	modules             map[string]*Module
+	types               *typeIndex
 	shared              *sharedParts
 }
 

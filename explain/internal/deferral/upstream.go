@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
@@ -52,6 +53,7 @@ type pendingChanges struct {
 	// byBlock and orphans sort the plan's changes on first use. An orphan is deleted because its block is gone.
 	byBlock    map[string][]*planmodel.Instance
 	orphans    map[string][]*planmodel.Instance
+	orphanSets memo.Map[*config.Module, *Upstream]
 	own, above map[viewpoint]*Upstream
 }
 
@@ -130,7 +132,7 @@ func (p *pendingChanges) orphansOf(module *config.Module) *Upstream {
 			}
 		}
 	}
-	return p.setOf(p.orphans[module.Path])
+	return p.orphanSets.Once(module, func() *Upstream { return p.setOf(p.orphans[module.Path]) })
 }
 
 // atOrAbove returns the changes of a node and of everything that it waits for, or nil.

@@ -92,6 +92,11 @@ func (e *Evaluator) callHas(s *Scope, call *config.Call, key planmodel.Key) bool
 	return !planmodel.Member(e.callInstances(s, call).Data, key.String()).IsNull()
 }
 
+// CallMayHave is false when a call is known to have no instance with a key.
+func (e *Evaluator) CallMayHave(s *Scope, call *config.Call, key planmodel.Key) bool {
+	return e.callInstances(s, call).Remarks().Doubt != nil || e.callHas(s, call, key)
+}
+
 func (e *Evaluator) outputs(s *Scope) Value {
 	return remember(&s.named, namedKey{allOutputs, ""}, func() Value {
 		members := map[string]Value{}

@@ -3,6 +3,20 @@ package memo
 
 import "tfexplain/planmodel"
 
+// Value keeps one answer.
+type Value[V any] struct {
+	value V
+	isSet bool
+}
+
+// Once returns the answer, which it computes the first time.
+func (v *Value[V]) Once(compute func() V) V {
+	if !v.isSet {
+		v.value, v.isSet = compute(), true
+	}
+	return v.value
+}
+
 // Map keeps one answer for each key.
 type Map[K comparable, V any] map[K]V
 

@@ -133,7 +133,7 @@ func (m *Moves) isDeclared(at address, anyKey bool) bool {
 		if call == nil {
 			return false
 		}
-		if keys, exact := m.future.CallKeys(scope, call); exact && !slices.Contains(keys, step.Key) && (n < len(at)-1 || !anyKey) {
+		if (n < len(at)-1 || !anyKey) && !m.future.CallMayHave(scope, call, step.Key) {
 			return false
 		}
 		scope = scope.Child(planmodel.Step{Name: name, Key: step.Key})

@@ -2,11 +2,11 @@ package predict
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
@@ -21,7 +21,11 @@ type disturbances struct {
 	// Lookups that ask the same question share the work, so that many reads behind many changes stay cheap.
 	awaited   map[awaitedKey]disturbance
 	elsewhere map[string]disturbance
+	atTargets memo.Map[targetsKey, disturbance]
 }
+
+// targetsKey is all that byTarget asks of a lookup. Returned is its last result, if the evidence has that.
+type targetsKey struct{ question, foundBy, result, returned string }
 
 type awaitedKey struct {
 	question string
@@ -80,9 +84,7 @@ func (d *disturbances) of(read *planmodel.Instance, result string) (found distur
 		return found
 	}
 	q := d.questionOf(read, result)
-	for _, target := range d.Targets(read) {
-		found = found.or(d.byTarget(q, read, target, result))
-	}
+	found = d.byTargets(q, read, result)
 	relation := report.MayLookAt
 	if found.by != nil && d.inSamePlace(read, found.by) {
 		relation = report.LooksAt
@@ -97,6 +99,20 @@ func (d *disturbances) of(read *planmodel.Instance, result string) (found distur
 		found.why = &report.Statement{Kind: found.kind, Because: &report.Statement{Kind: relation, Subject: read.Address(), Other: found.by.Address()}}
 	}
 	return found
+}
+
+func (d *disturbances) byTargets(q question, read *planmodel.Instance, result string) disturbance {
+	targets, foundBy := d.keyedTargets(read)
+	key := targetsKey{question: q.key, foundBy: foundBy, result: result}
+	if previous := read.PreviousRead(); previous != nil {
+		key.returned = planmodel.Canonical(previous.Get(result))
+	}
+	return d.atTargets.Once(key, func() (found disturbance) {
+		for _, target := range targets {
+			found = found.or(d.byTarget(q, read, target, result))
+		}
+		return found
+	})
 }
 
 func (d *disturbances) byTarget(q question, read, target *planmodel.Instance, result string) disturbance {
@@ -175,11 +191,11 @@ func (d *disturbances) byRestOfPlan(q question) (found disturbance) {
 	if known, ok := d.elsewhere[q.key]; ok {
 		return known
 	}
-	for _, resourceType := range slices.Sorted(maps.Keys(d.managed())) {
+	for _, resourceType := range d.plan.ManagedTypes() {
 		if effect, _ := provider.EffectOf(resourceType); !effect.IsSeenBy(q.lookup) {
 			continue
 		}
-		for _, instance := range d.managed()[resourceType] {
+		for _, instance := range d.plan.OfType(planmodel.Managed(resourceType)) {
 			switch {
 			case found.by != nil || !instance.Changes() && instance.Drift == nil || !q.maySee(instance):
 			case hasDrifted(instance, q.tags, func(string) bool { return true }):

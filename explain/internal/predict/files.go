@@ -178,7 +178,7 @@ func (f *files) findWriters() []fileWriter {
 		if effect.Writes == "" || instance.Resource.IsData() && provider.LookupOf(instance.Resource.Type).Kind != provider.Unpredictable {
 			continue
 		}
-		for _, path := range slices.Compact(valuesOf(instance, effect.Writes)) {
+		for _, path := range slices.Compact(instance.TextsOf(effect.Writes)) {
 			if path == "" {
 				continue
 			}

@@ -2,9 +2,10 @@ package predict
 
 import (
 	"cmp"
-	"maps"
+	"fmt"
 	"slices"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/stored"
 	"tfexplain/planmodel"
@@ -15,92 +16,84 @@ type Matcher struct {
 	*evidence
 	arguments *arguments
 
-	byType  map[string][]*planmodel.Instance
-	byValue map[typeAttribute]map[string][]*planmodel.Instance
+	// targets are kept by what they are found by, which many lookups may have in common.
+	targets memo.Map[string, []*planmodel.Instance]
 }
 
-type typeAttribute struct{ resourceType, name string }
-
-func newMatcher(shared *evidence, arguments *arguments) *Matcher {
-	return &Matcher{evidence: shared, arguments: arguments, byValue: map[typeAttribute]map[string][]*planmodel.Instance{}}
-}
-
-// managed returns all managed resources by their types.
-func (m *Matcher) managed() map[string][]*planmodel.Instance {
-	if m.byType != nil {
-		return m.byType
-	}
-	m.byType = map[string][]*planmodel.Instance{}
-	blocks := m.plan.Blocks()
-	for _, block := range slices.Sorted(maps.Keys(blocks)) {
-		for _, instance := range blocks[block] {
-			if name := instance.Resource; name.IsManaged() {
-				m.byType[name.Type] = append(m.byType[name.Type], instance)
-			}
-		}
-	}
-	return m.byType
-}
-
-// having returns the resources whose attribute has the value, now or after the plan.
-func (m *Matcher) having(resourceType, name, value string) []*planmodel.Instance {
-	key := typeAttribute{resourceType, name}
-	if m.byValue[key] == nil {
-		found := map[string][]*planmodel.Instance{}
-		for _, instance := range m.managed()[resourceType] {
-			for _, text := range slices.Compact(valuesOf(instance, name)) {
-				found[text] = append(found[text], instance)
-			}
-		}
-		delete(found, "")
-		m.byValue[key] = found
-	}
-	return m.byValue[key][value]
-}
-
-func valuesOf(instance *planmodel.Instance, name string) []string {
-	return []string{planmodel.TextOf(instance.Deployed().Get(name)), planmodel.TextOf(instance.Planned().Get(name))}
-}
+// condition is an attribute, and the text that it must have.
+type condition struct{ name, text string }
 
 // Targets returns the resource that a lookup found last time, and those that match each of its plain arguments.
+// The caller must not change the list.
 func (m *Matcher) Targets(read *planmodel.Instance) []*planmodel.Instance {
-	targets := slices.Concat(m.foundLastTime(read), m.matchingArguments(read))
-	slices.SortFunc(targets, planmodel.CompareInstances)
-	return slices.Compact(targets)
+	targets, _ := m.keyedTargets(read)
+	return targets
 }
 
-func (m *Matcher) foundLastTime(read *planmodel.Instance) (found []*planmodel.Instance) {
+// keyedTargets also returns a key, which is the same for lookups that find their targets in the same way.
+func (m *Matcher) keyedTargets(read *planmodel.Instance) (targets []*planmodel.Instance, key string) {
+	managed, identity, arguments := planmodel.Managed(read.Resource.Type), lastIdentity(read), m.plainArguments(read)
+	key = fmt.Sprintf("%s %q %q", managed.Type, identity, arguments)
+	return m.targets.Once(key, func() []*planmodel.Instance {
+		targets := slices.Concat(m.havingAny(managed, identity), m.havingAll(managed, arguments))
+		slices.SortFunc(targets, planmodel.CompareInstances)
+		return slices.Compact(targets)
+	}), key
+}
+
+func (m *Matcher) foundLastTime(read *planmodel.Instance) []*planmodel.Instance {
+	return m.havingAny(planmodel.Managed(read.Resource.Type), lastIdentity(read))
+}
+
+// lastIdentity returns the results that tell which thing a lookup found last time.
+func lastIdentity(read *planmodel.Instance) (identity []condition) {
 	dataType, previous := read.Resource.Type, read.PreviousRead()
 	for _, name := range previous.Names() {
 		// What confirms the answer stands for the content, which another resource may have too.
 		if provider.Identifies.Fits(dataType, name) && name != provider.LookupOf(dataType).ConfirmedBy {
-			found = append(found, m.having(dataType, name, planmodel.TextOf(previous.Get(name)))...)
+			identity = append(identity, condition{name, planmodel.TextOf(previous.Get(name))})
 		}
 	}
-	return found
+	return identity
 }
 
-func (m *Matcher) matchingArguments(read *planmodel.Instance) (matching []*planmodel.Instance) {
-	all, isNarrowed := m.managed()[read.Resource.Type], false
+// plainArguments returns a lookup's known texts, for the attributes that resources of its type have.
+func (m *Matcher) plainArguments(read *planmodel.Instance) (plain []condition) {
+	all := m.plan.OfType(planmodel.Managed(read.Resource.Type))
 	if len(all) == 0 {
 		return nil
 	}
 	for _, name := range m.arguments.namesSet(read) {
-		text := planmodel.TextOf(m.arguments.get(read, name).Data)
-		switch {
-		case text == "" || !all[0].Planned().Has(name) && !all[0].Deployed().Has(name):
-		case isNarrowed:
-			matching = slices.DeleteFunc(matching, func(other *planmodel.Instance) bool { return !slices.Contains(valuesOf(other, name), text) })
-		default:
-			matching, isNarrowed = slices.Clone(m.having(read.Resource.Type, name, text)), true
+		if text := planmodel.TextOf(m.arguments.get(read, name).Data); text != "" && (all[0].Planned().Has(name) || all[0].Deployed().Has(name)) {
+			plain = append(plain, condition{name, text})
 		}
 	}
-	return matching
+	return plain
+}
+
+func (m *Matcher) havingAny(of planmodel.ResourceType, conditions []condition) (found []*planmodel.Instance) {
+	for _, c := range conditions {
+		found = append(found, m.plan.Having(of, c.name, c.text)...)
+	}
+	return found
+}
+
+// havingAll starts from the condition that the fewest resources meet. With no conditions, it finds none.
+func (m *Matcher) havingAll(of planmodel.ResourceType, conditions []condition) []*planmodel.Instance {
+	var fewest []*planmodel.Instance
+	for n, c := range conditions {
+		if meeting := m.plan.Having(of, c.name, c.text); n == 0 || len(meeting) < len(fewest) {
+			fewest = meeting
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(fewest), func(other *planmodel.Instance) bool {
+		return slices.ContainsFunc(conditions, func(c condition) bool { return !slices.Contains(other.TextsOf(c.name), c.text) })
+	})
 }
 
 // SureTargets leaves out the targets that may only have the same name, in another account, region or project.
 func (m *Matcher) SureTargets(read *planmodel.Instance) []*planmodel.Instance {
-	return slices.DeleteFunc(m.Targets(read), func(target *planmodel.Instance) bool { return !m.inSamePlace(read, target) })
+	return slices.DeleteFunc(slices.Clone(m.Targets(read)), func(target *planmodel.Instance) bool { return !m.inSamePlace(read, target) })
 }
 
 func (m *Matcher) inSamePlace(read, target *planmodel.Instance) bool {
@@ -122,7 +115,7 @@ func (m *Matcher) inSamePlace(read, target *planmodel.Instance) bool {
 			continue
 		}
 		place := cmp.Or(given, planmodel.TextOf(previous.Get(name)))
-		if place == "" || !slices.Contains(valuesOf(target, name), place) {
+		if place == "" || !slices.Contains(target.TextsOf(name), place) {
 			return false
 		}
 	}

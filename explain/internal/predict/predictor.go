@@ -66,7 +66,7 @@ func assemble(plan *planmodel.Plan, cfg *config.Config) (*Predictor, *prediction
 	}
 	judge := newJudge(shared)
 	arguments := newArguments(shared, judge.files)
-	matcher := newMatcher(shared, arguments)
+	matcher := &Matcher{evidence: shared, arguments: arguments}
 	return &Predictor{shared, judge, matcher}, &predictions{
 		evidence:  shared,
 		arguments: arguments,

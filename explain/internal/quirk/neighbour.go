@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfexplain/explain/internal/provider"
@@ -19,17 +20,15 @@ func (d difference) neighbours(row provider.Quirk) (addresses []string) {
 			altered = append(altered, func(name string) cty.Value { return planmodel.Member(block, name) })
 		}
 	}
-	candidates := instancesOf(d.Plan, row.Neighbour.Types)
 	for _, attribute := range altered {
-		at := slices.IndexFunc(candidates, func(candidate *planmodel.Instance) bool {
-			return candidate.Resource.IsManaged() && slices.ContainsFunc(row.Neighbour.Names, func(name string) bool {
-				return refersTo(candidate.Deployed(), row.Neighbour.Attributes, planmodel.TextOf(attribute(name)))
-			})
-		})
-		if at < 0 {
+		var found []*planmodel.Instance
+		for _, name := range row.Neighbour.Names {
+			found = append(found, d.referringTo(row.Neighbour, planmodel.TextOf(attribute(name)))...)
+		}
+		if len(found) == 0 {
 			return nil
 		}
-		addresses = append(addresses, candidates[at].Address())
+		addresses = append(addresses, slices.MinFunc(found, planmodel.CompareInstances).Address())
 	}
 	return addresses
 }
@@ -40,10 +39,15 @@ func (d difference) aliasTarget(alias *provider.Alias) (string, bool) {
 		return "", false
 	}
 	var targets []string
-	for _, candidate := range instancesOf(d.Plan, alias.Types) {
-		values := candidate.Planned()
-		if slices.ContainsFunc(alias.Names, func(name string) bool { return planmodel.Identical(values.Get(name), d.planned) }) {
-			targets = append(targets, planmodel.TextOf(values.Get(alias.Target)))
+	for _, aliasType := range alias.Types {
+		for _, name := range alias.Names {
+			for _, of := range []planmodel.ResourceType{planmodel.Managed(aliasType), {Mode: tfjson.DataResourceMode, Type: aliasType}} {
+				for _, candidate := range d.Plan.Having(of, name, planmodel.TextOf(d.planned)) {
+					if values := candidate.Planned(); planmodel.Identical(values.Get(name), d.planned) {
+						targets = append(targets, planmodel.TextOf(values.Get(alias.Target)))
+					}
+				}
+			}
 		}
 	}
 	// Each region and account may have an alias of that name. One that is new or moved has no target yet.
@@ -53,20 +57,18 @@ func (d difference) aliasTarget(alias *provider.Alias) (string, bool) {
 	return "", len(targets) > 0
 }
 
-// refersTo is true when one of the attributes holds a name, or the last part of it.
-func refersTo(values *planmodel.Values, attributes []string, name string) bool {
-	return slices.ContainsFunc(attributes, func(attribute string) bool {
-		held := planmodel.TextOf(values.Get(attribute))
-		return held != "" && (held == name || strings.HasSuffix(name, "/"+held))
-	})
-}
-
-func instancesOf(plan *planmodel.Plan, types []string) (found []*planmodel.Instance) {
-	for _, instances := range plan.Blocks() {
-		if len(instances) > 0 && slices.Contains(types, instances[0].Resource.Type) {
-			found = append(found, instances...)
+// referringTo returns the deployed neighbours of which an attribute holds a name, or what follows a slash in it.
+func (d difference) referringTo(neighbour *provider.Neighbour, name string) (found []*planmodel.Instance) {
+	for hasMore := true; hasMore; _, name, hasMore = strings.Cut(name, "/") {
+		for _, neighbourType := range neighbour.Types {
+			for _, attribute := range neighbour.Attributes {
+				for _, candidate := range d.Plan.Having(planmodel.Managed(neighbourType), attribute, name) {
+					if planmodel.TextOf(candidate.Deployed().Get(attribute)) == name {
+						found = append(found, candidate)
+					}
+				}
+			}
 		}
 	}
-	slices.SortFunc(found, planmodel.CompareInstances)
 	return found
 }

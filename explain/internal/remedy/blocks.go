@@ -14,8 +14,7 @@ func (f *fixer) modulesLike(module *config.Module) []*config.Module {
 	if module.Caller == nil || !module.HasSource {
 		return []*config.Module{module}
 	}
-	type key struct{}
-	return memo(f.memos, key{}, func() map[string][]*config.Module {
+	return f.kept.modulesLike.Once(func() map[string][]*config.Module {
 		byDir := map[string][]*config.Module{}
 		f.Config.Root.Walk(func(m *config.Module) {
 			if m.HasSource {
@@ -38,8 +37,7 @@ func (f *fixer) copiesOf(resource *config.Resource) (copies []*config.Resource) 
 
 // instancesOf returns the instances that a block has once the plan is applied.
 func (f *fixer) instancesOf(resource *config.Resource) []*planmodel.Instance {
-	type key struct{ *config.Resource }
-	return memo(f.memos, key{resource}, func() []*planmodel.Instance {
+	return f.kept.instancesOf.Once(resource, func() []*planmodel.Instance {
 		return slices.DeleteFunc(slices.Clone(f.Plan.InstancesOf(resource.Address())), (*planmodel.Instance).Removed)
 	})
 }

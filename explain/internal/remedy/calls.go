@@ -43,8 +43,7 @@ func (f *fixer) copiesOfCall(call *config.Call) (copies []*config.Call) {
 }
 
 func (f *fixer) entriesOf(call *config.Call) []*entry {
-	type key struct{ place string }
-	return memo(f.memos, key{placeOfCall(call)}, func() (entries []*entry) {
+	return f.kept.entriesOf.Once(placeOfCall(call), func() (entries []*entry) {
 		for n, ref := range call.DependsOn {
 			e := &entry{Reference: ref, isIdle: true, unordered: resourceSet{}, needed: map[*config.Resource]resourceSet{}}
 			for _, other := range f.copiesOfCall(call) {
@@ -96,8 +95,7 @@ func (f *fixer) unorderedByInputs(call *config.Call, wanted resourceSet) resourc
 
 // readsGovernedBy returns the data sources to which a module call's depends_on applies.
 func (f *fixer) readsGovernedBy(call *config.Call) []*config.Resource {
-	type key struct{}
-	return memo(f.memos, key{}, func() map[*config.Call][]*config.Resource {
+	return f.kept.readsGovernedBy.Once(func() map[*config.Call][]*config.Resource {
 		governed := map[*config.Call][]*config.Resource{}
 		f.Config.Root.Walk(func(module *config.Module) {
 			for _, read := range module.SortedResources() {

@@ -27,11 +27,10 @@ func (t *trial) checkOrder(resource, patched *config.Resource) error {
 
 // lostBy looks at the nearest resources that one waited for. Those further up follow, since each is checked too.
 func (t *trial) lostBy(resource, patched *config.Resource) []*config.Resource {
-	type key struct{ before, after *frontier }
 	before := t.before.nearest(t.before.Before(deferral.NodeOf(resource)))
 	earlier := t.after.Before(deferral.NodeOf(patched))
 	after := t.after.nearest(earlier)
-	return memo(t.memos, key{before, after}, func() (lost []*config.Resource) {
+	return t.kept.lostBy.Once([2]*frontier{before, after}, func() (lost []*config.Resource) {
 		wanted := resourceSet{}
 		for address, resource := range before.resources {
 			// A block that the patch renames is not this check's concern.
@@ -82,9 +81,8 @@ func (t *trial) noLongerAwaited(needs *needs, patched *config.Resource) []*confi
 
 // readsTooEarly is true when the trial's plan would make a read before a change in it that may alter the answer.
 func (t *trial) readsTooEarly(instance *planmodel.Instance) bool {
-	type key struct{ *config.Resource }
 	read, patched := t.fixer.Config.ResourceOf(instance), t.Config.ResourceOf(instance)
-	return patched != nil && t.exists(instance) && memo(t.memos, key{read}, func() bool {
+	return patched != nil && t.exists(instance) && t.kept.readsTooEarly.Once(read, func() bool {
 		needs := t.needsOf(read)
 		return slices.ContainsFunc(t.noLongerAwaited(needs, patched), func(lost *config.Resource) bool {
 			return needs.whyWait(lost) != nil && slices.ContainsFunc(t.fixer.Plan.InstancesOf(lost.Address()), func(other *planmodel.Instance) bool {

@@ -56,14 +56,14 @@ type fixer struct {
 
 	waits      map[waitKey]*problem
 	candidates map[string]*candidate
-	memos      memos
+	kept       keptByFixer
 }
 
 // Find advises on each finding, and looks for the patch that ends the most of them.
 func Find(pass *rules.Pass, findings []*rules.Finding, effort Effort) *Result {
 	f := &fixer{
 		Pass: pass, source: patch.NewSource(pass.Config), effort: effort,
-		waits: map[waitKey]*problem{}, candidates: map[string]*candidate{}, memos: memos{},
+		waits: map[waitKey]*problem{}, candidates: map[string]*candidate{},
 	}
 	goals := f.goalsOf(findings)
 	safe := f.search(goals)
@@ -81,19 +81,6 @@ func Find(pass *rules.Pass, findings []*rules.Finding, effort Effort) *Result {
 		result.Advice[g.finding], result.Status[g.finding] = f.withCommonPlaces(g.advice()), g.status(final)
 	}
 	return result
-}
-
-// memos lets a remedy keep what it has worked out without a field in the fixer. Each use has a key type of its own.
-type memos map[any]any
-
-// memo computes something once.
-func memo[K comparable, V any](kept memos, key K, compute func() V) V {
-	if value, ok := kept[key]; ok {
-		return value.(V)
-	}
-	value := compute()
-	kept[key] = value
-	return value
 }
 
 // editable opens a module, and returns the one block that declares something in it.

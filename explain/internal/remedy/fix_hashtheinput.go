@@ -138,8 +138,7 @@ func (f *fixer) readsItsFileAlready(object *planmodel.Instance, checksum provide
 
 // evaluate gives an expression's value in this plan, within an instance's block.
 func (f *fixer) evaluate(beside *planmodel.Instance, expr string) cty.Value {
-	type key struct{ string }
-	parsed := memo(f.memos, key{expr}, func() *config.Expr {
+	parsed := f.kept.parsed.Once(expr, func() *config.Expr {
 		// The expression is made of names that have been parsed before.
 		syntax, _ := hclsyntax.ParseExpression([]byte(expr), "", hcl.InitialPos)
 		return &config.Expr{Syntax: syntax}

@@ -26,8 +26,7 @@ func offerNarrowDependsOn(f *fixer, w *wait) []*option {
 	if w.tie != callDependsOn {
 		return nil
 	}
-	type key struct{ place string }
-	return memo(f.memos, key{placeOfCall(w.call)}, func() []*option { return f.narrow(w.call) })
+	return f.kept.narrow.Once(placeOfCall(w.call), func() []*option { return f.narrow(w.call) })
 }
 
 func (f *fixer) narrow(call *config.Call) []*option {

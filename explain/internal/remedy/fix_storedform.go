@@ -64,13 +64,16 @@ func (f *fixer) withStoredFormEdit(o option, step *trace.Step) []*option {
 }
 
 // checkAllHoldDeployed looks at every instance that the edited block makes, through each call of its module.
+// Each of them has an option of its own, so the answer is kept.
 func (t *trial) checkAllHoldDeployed(resource *config.Resource, path planmodel.Path) error {
-	for _, instance := range t.fixer.allInstancesOf(resource) {
-		if !stored.Of(instance, path).Holds(instance.Deployed().At(path), t.Replan.Planned.ArgumentAt(instance, path).Data) {
-			return patch.Refuse(report.Statement{Kind: report.WouldChangeValue, Subject: instance.Address(), Attribute: path[0].Name})
+	return t.kept.checkAllHoldDeployed.Once(declaredAt{placeOf(resource.Module), resource.Name.String() + "." + path.String()}, func() error {
+		for _, instance := range t.fixer.allInstancesOf(resource) {
+			if !stored.Of(instance, path).Holds(instance.Deployed().At(path), t.Replan.Planned.ArgumentAt(instance, path).Data) {
+				return patch.Refuse(report.Statement{Kind: report.WouldChangeValue, Subject: instance.Address(), Attribute: path[0].Name})
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // referToARN turns a direct reference to a resource's id or name into one to its arn.

@@ -88,14 +88,14 @@ func (f *fixer) rendersAlike(read *planmodel.Instance) bool {
 	return isPortable && !slices.ContainsFunc(named, func(name string) bool { return given[name] == cty.NilVal })
 }
 
+type templateFacts struct {
+	variables  []string
+	isPortable bool
+}
+
 // inspectTemplate returns the variables that a template names, and whether it calls portable functions only.
 func (f *fixer) inspectTemplate(text string) (variables []string, isPortable bool) {
-	type key struct{ template string }
-	type facts struct {
-		variables  []string
-		isPortable bool
-	}
-	found := memo(f.memos, key{text}, func() (found facts) {
+	found := f.kept.inspectTemplate.Once(text, func() (found templateFacts) {
 		if config.CheckParsable([]byte(text), hclsyntax.LexTemplate) != nil {
 			return found
 		}

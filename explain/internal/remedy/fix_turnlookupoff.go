@@ -182,8 +182,7 @@ func (f *fixer) lookupBeside(change *patch.Change, read *config.Resource, call *
 		body = "{\n  provider = " + provider + "\n}"
 	}
 	// Each call that needs the lookup declares it before the first that does, so that it is written once.
-	type key struct{ dir, lookup string }
-	first := memo(f.memos, key{module.Dir, name.String()}, func() *config.Call { return call })
+	first := f.kept.firstNeeding.Once(declaredAt{module.Dir, name.String()}, func() *config.Call { return call })
 	change.InsertBefore(first.Block, fmt.Sprintf("data %q %q %s\n", name.Type, name.Name, body))
 	return name.String()
 }

@@ -34,7 +34,7 @@ func offerForEach(f *fixer, finding *rules.Finding) []*option {
 	if shift == nil || !finding.HasRoot(report.AddressChanged) {
 		return nil
 	}
-	return memo(f.memos, shift, func() []*option {
+	return f.kept.rekeyings.Once(shift, func() []*option {
 		resource := f.Config.ResourceOf(finding.Instance)
 		o := &option{do: f.aboutCounted(shift.Moves[0], resource), cost: report.Statement{Kind: useForEachCost}, isAlone: true, isSelfChecked: true}
 		rekeying := f.Tracer.Moves.Rekey(shift)

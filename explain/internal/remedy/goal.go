@@ -3,6 +3,7 @@ package remedy
 import (
 	"slices"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/patch"
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/internal/trace"
@@ -44,10 +45,11 @@ type readProblems struct {
 }
 
 func (f *fixer) goalsOf(findings []*rules.Finding) (goals []*goal) {
-	type key struct {
+	type causesOfBlock struct {
 		*trace.Summary
 		block string
 	}
+	var shared memo.Map[causesOfBlock, *readProblems]
 	reaching := readsReaching(findings)
 	for _, finding := range findings {
 		if finding.List == rules.Destroys {
@@ -56,7 +58,7 @@ func (f *fixer) goalsOf(findings []*rules.Finding) (goals []*goal) {
 		g := &goal{finding: finding, own: f.ownProblems(finding), readProblems: &readProblems{}}
 		// Ending a deferral does not stop a change that is real.
 		if block := finding.Instance.Block(); (finding.Verdict != report.Real || f.effort.isPlanMadeUp) && len(finding.Reads) > 0 {
-			g.readProblems = memo(f.memos, key{finding.Summary, block}, func() *readProblems { return f.readProblemsOf(finding, reaching[block]) })
+			g.readProblems = shared.Once(causesOfBlock{finding.Summary, block}, func() *readProblems { return f.readProblemsOf(finding, reaching[block]) })
 		}
 		goals = append(goals, g)
 	}
@@ -86,8 +88,7 @@ func (f *fixer) ownProblems(finding *rules.Finding) []*problem {
 
 // rootsToAdviseOn returns one root of each block and kind, and the first few of each kind.
 func (f *fixer) rootsToAdviseOn(summary *trace.Summary) []report.Root {
-	type key struct{ *trace.Summary }
-	return memo(f.memos, key{summary}, func() (roots []report.Root) {
+	return f.kept.rootsToAdviseOn.Once(summary, func() (roots []report.Root) {
 		blocks := map[report.RootKind][]string{}
 		for _, root := range summary.Roots {
 			if seen := blocks[root.Kind]; len(seen) < maxAdvised && !slices.Contains(seen, root.Block) {

@@ -58,19 +58,17 @@ func moduleSourceOf(module *config.Module) string {
 
 // withCommonPlaces points advice about a downloaded file at the first copy of that file, since each call has its own.
 func (f *fixer) withCommonPlaces(advice []report.Advice) []report.Advice {
-	type name struct{ string }
-	type content struct{ string }
 	for n := range advice {
 		file := advice[n].Do.Location.File
 		if f.Config.Tree == nil || !strings.Contains(file, ".terraform/modules/") {
 			continue
 		}
-		advice[n].Do.Location.File = memo(f.memos, name{file}, func() string {
+		advice[n].Do.Location.File = f.kept.firstCopyOf.Once(file, func() string {
 			text, err := f.Config.Tree.ReadFile(file)
 			if err != nil {
 				return file
 			}
-			return memo(f.memos, content{string(text)}, func() string { return file })
+			return f.kept.firstFileWith.Once(string(text), func() string { return file })
 		})
 	}
 	return advice

@@ -28,8 +28,7 @@ type needs struct {
 }
 
 func (f *fixer) needsOf(read *config.Resource) *needs {
-	type key struct{ *config.Resource }
-	return memo(f.memos, key{read}, func() *needs {
+	return f.kept.needsOf.Once(read, func() *needs {
 		source, isPure := provider.PureSourceOf(read.Name.Type)
 		suppliers := f.writersOfArguments(read)
 		if !isPure {
@@ -55,8 +54,7 @@ func (t *trial) needsOf(read *config.Resource) *needs {
 
 // unseenUsesOf returns the attributes in a data source's arguments that a plan can show with their old values.
 func (f *fixer) unseenUsesOf(read *config.Resource) []*eval.Origin {
-	type key struct{ *config.Resource }
-	return memo(f.memos, key{read}, func() []*eval.Origin { return f.Predictor.UnseenUses(f.instancesOf(read)...) })
+	return f.kept.unseenUsesOf.Once(read, func() []*eval.Origin { return f.Predictor.UnseenUses(f.instancesOf(read)...) })
 }
 
 func byBlock(uses []*eval.Origin) map[string]string {

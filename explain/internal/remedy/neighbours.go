@@ -34,8 +34,7 @@ var (
 
 // neighbours looks through the repository, or without one, through the root module's folder.
 func (f *fixer) neighbours() *neighbours {
-	type key struct{}
-	return memo(f.memos, key{}, func() *neighbours {
+	return f.kept.neighbours.Once(func() *neighbours {
 		tree := f.Config.Tree
 		n := &neighbours{calls: map[string][]string{}, callsByEnding: map[string][]string{}, tests: map[string]string{}}
 		// A folder that cannot be read is passed over, and no other error arises.
@@ -90,8 +89,7 @@ func (n *neighbours) callersOf(dir string) []string {
 // foreignCallers holds, by the folder of each local module of this configuration, the files outside the
 // configuration that call it, or that call a module which does.
 func (f *fixer) foreignCallers() map[string][]string {
-	type key struct{}
-	return memo(f.memos, key{}, func() map[string][]string {
+	return f.kept.foreignCallers.Once(func() map[string][]string {
 		tree := f.Config.Tree
 		own := map[string]bool{tree.Unit: true}
 		f.Config.Root.Walk(func(module *config.Module) { own[tree.Absolute(module.Dir)] = true })

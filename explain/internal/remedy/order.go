@@ -50,8 +50,7 @@ func (f *fixer) newOrder(rule *deferral.Rule) *order {
 
 // order is that of the source as it was planned.
 func (f *fixer) order() *order {
-	type key struct{}
-	return memo(f.memos, key{}, func() *order { return f.newOrder(f.Tracer.Rule) })
+	return f.kept.order.Once(func() *order { return f.newOrder(f.Tracer.Rule) })
 }
 
 // counts is true for the node of a resource that there is something to wait for in.

@@ -17,8 +17,7 @@ func (f *fixer) behindProvider(read *config.Resource) resourceSet {
 	if declared == nil {
 		return nil
 	}
-	type key struct{ *config.Provider }
-	return memo(f.memos, key{declared}, func() resourceSet {
+	return f.kept.behindProvider.Once(declared, func() resourceSet {
 		home := f.Config.ModuleAt(declared.ModulePath)
 		if home == nil {
 			return nil
@@ -64,8 +63,7 @@ type fileWriter struct {
 }
 
 func (f *fixer) fileWriters() []fileWriter {
-	type key struct{}
-	return memo(f.memos, key{}, func() (writers []fileWriter) {
+	return f.kept.fileWriters.Once(func() (writers []fileWriter) {
 		// From 1.13 on, Terraform stops an apply in which a function reads other content than it did for the plan.
 		// So no working configuration has a provisioner write such a file.
 		isChecked := f.Plan.Version.AtLeast(1, 13, 0) && !f.Config.ByOpenTofu()

@@ -44,8 +44,7 @@ func (t *trial) noteLoss(waiter, target *config.Resource) (isMeant bool) {
 
 // tradesAbove returns the edits that loosen the order, at a node or between it and the nearest resources.
 func (t *trial) tradesAbove(node deferral.Node) []*candidate {
-	type key struct{ deferral.Node }
-	return memo(t.memos, key{node}, func() (trades []*candidate) {
+	return t.kept.tradesAbove.Once(node, func() (trades []*candidate) {
 		trades = slices.DeleteFunc(slices.Clone(t.editsAt(node)), func(c *candidate) bool { return !c.loosensOrder() })
 		for _, earlier := range t.before.Before(node) {
 			if !t.before.counts(earlier) && t.isTouched(earlier) {
@@ -58,8 +57,7 @@ func (t *trial) tradesAbove(node deferral.Node) []*candidate {
 
 // givenUpBy returns all that the entries which an edit removes lead to.
 func (t *trial) givenUpBy(c *candidate) resourceSet {
-	type key struct{ *candidate }
-	return memo(t.memos, key{c}, func() resourceSet { return t.before.allAt(c.options[0].trade.givesUp) })
+	return t.kept.givenUpBy.Once(c, func() resourceSet { return t.before.allAt(c.options[0].trade.givesUp) })
 }
 
 // stateTerms words the advice of each trade in the trial.

@@ -29,7 +29,7 @@ type trial struct {
 	losses map[*candidate][]loss
 	terms  map[*candidate]*terms
 
-	memos         memos
+	kept          keptByTrial
 	rule          *deferral.Rule
 	before, after *order
 	// edits holds the candidates by the blocks that they edit. everywhere are those whose effect may reach any block.
@@ -43,7 +43,7 @@ type trial struct {
 // try makes a trial of some edits. With none, it has no Config and no Replan.
 func (f *fixer) try(candidates []*candidate) *trial {
 	t := &trial{
-		fixer: f, memos: memos{}, candidates: candidates, holds: map[*candidate]bool{}, losses: map[*candidate][]loss{},
+		fixer: f, candidates: candidates, holds: map[*candidate]bool{}, losses: map[*candidate][]loss{},
 		edits: map[*hclsyntax.Block][]*candidate{}, touched: map[deferral.Node]bool{}, seenOrigins: map[*eval.Origin]bool{},
 	}
 	if len(candidates) == 0 {
@@ -160,8 +160,7 @@ func (t *trial) checkResource(resource *config.Resource) error {
 
 // editedFolders returns the candidates by the folders whose files they edit.
 func (t *trial) editedFolders() map[string][]*candidate {
-	type key struct{}
-	return memo(t.memos, key{}, func() map[string][]*candidate {
+	return t.kept.editedFolders.Once(func() map[string][]*candidate {
 		folders := map[string][]*candidate{}
 		for _, c := range t.candidates {
 			for _, file := range c.change.Files() {
