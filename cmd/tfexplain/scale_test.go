@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
 	"strings"
@@ -14,6 +15,10 @@ import (
 func explainHosts(t *testing.T, shape string, hosts int) ([]finding, uint64) {
 	t.Chdir(t.TempDir())
 	check(synth.Hosts(".", shape, hosts))
+	return explainCounting(t)
+}
+
+func explainCounting(t *testing.T) ([]finding, uint64) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	found := findingsOf(t, must(os.ReadFile(synth.PlanName)))
@@ -38,6 +43,34 @@ func TestTenTimesTheHostsAreAllDecidedForTenTimesTheWork(t *testing.T) {
 				if f.Verdict != "needless" {
 					t.Fatalf("%s is %s: %s", f.Address, f.Verdict, f.Evidence)
 				}
+			}
+		})
+	}
+}
+
+func TestTenTimesTheInstancesOfACaseGetItsVerdictsForTenTimesTheWork(t *testing.T) {
+	for about, name := range map[string]string{
+		"renames":                       "rename-reaches-consumer",
+		"lookups of the same resources": "read-back-content-changes",
+		"lookups by id":                 "subnet-read-back",
+		"a mismatch with a patch":       "kms-id-for-arn",
+		"a wait for removed resources":  "depends-on-a-module",
+	} {
+		t.Run(about, func(t *testing.T) {
+			explain := func(count int) (verdicts map[string]int, allocated uint64) {
+				t.Chdir(t.TempDir())
+				check(synth.Instances(".", name, count))
+				found, allocated := explainCounting(t)
+				verdicts = map[string]int{}
+				for _, f := range found {
+					verdicts[f.Verdict]++
+				}
+				return verdicts, allocated
+			}
+			few, small := explain(30)
+			many, large := explain(300)
+			if len(few) == 0 || !maps.EqualFunc(few, many, func(few, many int) bool { return many == 10*few }) || large > 11*small {
+				t.Errorf("%v and then %v, for %d times the allocation", few, many, large/small)
 			}
 		})
 	}

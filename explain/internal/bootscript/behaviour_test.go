@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tfexplain/explain/internal/eval/funcs"
 	"tfexplain/explain/internal/provider"
 )
 
@@ -77,7 +78,7 @@ func TestWhichEditsLeaveBehaviourAlone(t *testing.T) {
 func TestOnlyAnEncodingThatIsUndoneIsHarmless(t *testing.T) {
 	const script, windows = "#!/bin/sh\nrun\n", "<powershell>\nrun\n</powershell>"
 	encoded := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
-	zipped := func(text string) string { return encoded(string(Gzip([]byte(text)))) }
+	zipped := func(text string) string { return encoded(string(funcs.Gzip([]byte(text)))) }
 	for _, test := range []struct {
 		name, resourceType, old, planned string
 		alike                            bool

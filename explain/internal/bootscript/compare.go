@@ -153,7 +153,7 @@ func Unhash(stored string, hash Hash, script string) (string, bool) {
 	for _, respell := range Respellings {
 		candidates = append(candidates, respell(decoded.Text))
 	}
-	candidates = append(candidates, funcs.Base64Gzip(decoded.Text), base64.StdEncoding.EncodeToString(Gzip([]byte(decoded.Text))))
+	candidates = append(candidates, funcs.Base64Gzip(decoded.Text), base64.StdEncoding.EncodeToString(funcs.Gzip([]byte(decoded.Text))))
 	for _, text := range slices.Compact(candidates) {
 		forms := []string{text, base64.StdEncoding.EncodeToString([]byte(text))}
 		if strings.HasPrefix(decoded.Layers, "base64 ") {

@@ -77,16 +77,6 @@ func Layers(value string) ([]string, error) {
 	return append(layers, string(binary)), nil
 }
 
-// Gzip compresses as the cloud-init providers do.
-func Gzip(content []byte) []byte {
-	var compressed bytes.Buffer
-	writer := gzip.NewWriter(&compressed)
-	// Writing to memory cannot fail.
-	_, _ = writer.Write(content)
-	_ = writer.Close()
-	return compressed.Bytes()
-}
-
 func isGzip(data []byte) bool { return bytes.HasPrefix(data, []byte{0x1f, 0x8b}) }
 
 func peel(data []byte, budget *int) (inner []byte, layer string, err error) {

@@ -24,7 +24,7 @@ type Matcher struct {
 type condition struct{ name, text string }
 
 // Targets returns the resource that a lookup found last time, and those that match each of its plain arguments.
-// The caller must not change the list.
+// They are in order of address. The caller must not change the list.
 func (m *Matcher) Targets(read *planmodel.Instance) []*planmodel.Instance {
 	targets, _ := m.keyedTargets(read)
 	return targets
@@ -94,6 +94,12 @@ func (m *Matcher) havingAll(of planmodel.ResourceType, conditions []condition) [
 // SureTargets leaves out the targets that may only have the same name, in another account, region or project.
 func (m *Matcher) SureTargets(read *planmodel.Instance) []*planmodel.Instance {
 	return slices.DeleteFunc(slices.Clone(m.Targets(read)), func(target *planmodel.Instance) bool { return !m.inSamePlace(read, target) })
+}
+
+// IsSureTarget is true for one of the SureTargets.
+func (m *Matcher) IsSureTarget(read, instance *planmodel.Instance) bool {
+	_, isTarget := slices.BinarySearchFunc(m.Targets(read), instance, planmodel.CompareInstances)
+	return isTarget && m.inSamePlace(read, instance)
 }
 
 func (m *Matcher) inSamePlace(read, target *planmodel.Instance) bool {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tfexplain/explain/internal/bootscript"
 	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/eval/funcs"
 	"tfexplain/explain/internal/iampolicy"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/report"
@@ -119,7 +119,7 @@ func renderCloudInit(e *eval.Evaluator, read *planmodel.Instance, argument func(
 	}
 	content := []byte(document.Data.AsString())
 	if isOn("gzip") {
-		content = bootscript.Gzip(content)
+		content = funcs.Gzip(content)
 	}
 	return eval.Known(cty.StringVal(base64.StdEncoding.EncodeToString(content)), eval.Remarks{OwnGzip: isOn("gzip")}, document)
 }

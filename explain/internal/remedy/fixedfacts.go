@@ -44,9 +44,8 @@ func isIdentity(resourceType, attribute string) bool {
 
 // takesOwnID is true when a lookup is given the id attribute of the very resource that it finds.
 func (f *fixer) takesOwnID(read *planmodel.Instance) (takes bool) {
-	targets := f.Predictor.SureTargets(read)
 	f.Predictor.Planned.Argument(read, "id").Origin.Walk(map[*eval.Origin]bool{}, func(origin *eval.Origin) bool {
-		takes = takes || origin.Kind == eval.Attribute && slices.Contains(targets, origin.Instance) && len(origin.Path) > 0 && origin.Path[0].Name == "id"
+		takes = takes || origin.Kind == eval.Attribute && len(origin.Path) > 0 && origin.Path[0].Name == "id" && f.Predictor.IsSureTarget(read, origin.Instance)
 		return !takes
 	})
 	return takes

@@ -1,7 +1,6 @@
 package funcs
 
 import (
-	"bytes"
 	"compress/gzip"
 	"crypto/md5"
 	"crypto/sha1"
@@ -86,17 +85,6 @@ func base64Gunzip(text string) (string, error) {
 		err = errUnsuitable
 	}
 	return string(content), err
-}
-
-// Base64Gzip compresses as Terraform's function does, which flushes before it closes.
-func Base64Gzip(text string) string {
-	var compressed bytes.Buffer
-	writer := gzip.NewWriter(&compressed)
-	// Writing to memory cannot fail.
-	_, _ = writer.Write([]byte(text))
-	_ = writer.Flush()
-	_ = writer.Close()
-	return base64.StdEncoding.EncodeToString(compressed.Bytes())
 }
 
 var charsets = map[string]encoding.Encoding{
