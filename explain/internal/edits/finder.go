@@ -50,6 +50,8 @@ type Answer struct {
 	IsAdopted bool
 	// Deployed is the value as the deployed revision configures it, before any digest. Its Data is cty.NilVal if that is not known.
 	Deployed eval.Value
+	// ofDeferredReads are the inferred edits that are shown to change the arguments of a deferred read on the way.
+	ofDeferredReads []report.Edit
 	// hint says what would sharpen the answer.
 	hint *report.Statement
 }
@@ -58,6 +60,7 @@ func (a Answer) and(other Answer) Answer {
 	a.Status, a.hint = max(a.Status, other.Status), cmp.Or(a.hint, other.hint)
 	a.IsAdopted, a.Folders = a.IsAdopted || other.IsAdopted, append(slices.Clip(a.Folders), other.Folders...)
 	a.Edits, a.Untracked = append(slices.Clip(a.Edits), other.Edits...), append(slices.Clip(a.Untracked), other.Untracked...)
+	a.ofDeferredReads = append(slices.Clip(a.ofDeferredReads), other.ofDeferredReads...)
 	return a
 }
 

@@ -30,7 +30,7 @@ func (f *Finder) Concealed(instance *planmodel.Instance, path planmodel.Path) An
 		answer := f.ofParts(instance, path, planmodel.UnknownPaths(path, instance.Planned().At(path)))
 		// The value may differ without any edit, so none is guessed at.
 		if answer.Status != Edited {
-			return Answer{}
+			return Answer{Edits: answer.ofDeferredReads}
 		}
 		return answer
 	})
@@ -114,14 +114,31 @@ func (f *Finder) ofArgument(instance *planmodel.Instance, part planmodel.Path, d
 			// The value takes the read's edits into account and is the same, so they are lost on the way.
 			continue
 		}
+		if hasNewResult(read) && !isComputed(read) && planmodel.Identical(s.now.Data, f.configured(f.planned, instance, part).Data) {
+			// The read's old result gives the planned value too, so its new one is lost on the way.
+			continue
+		}
 		if hasNewResult(read) || answer.Status == NotKnown && read.Instance.PreviousRead() == nil || answer.Status != Edited && read.Instance.Deferred() {
 			if behind := f.ofRead(read.Instance); len(behind.Edits) > 0 && (answer.Status != Edited || !isComputed(read)) {
-				answer = answer.and(Answer{Status: behind.Status, Edits: behind.Edits})
+				answer = answer.and(throughRead(read.Instance, behind))
 			}
 		}
 	}
 	if f.isOutdated(instance, part) {
 		return Answer{Status: NotKnown, Edits: asInferred(answer.Edits)}
+	}
+	return answer
+}
+
+// throughRead is what the edits of a read's arguments say of a value that is made from its result. Where the
+// read is deferred, nothing shows that they get that far: a length or a lookup may come out as it was.
+func throughRead(read *planmodel.Instance, behind Answer) Answer {
+	if !read.Deferred() {
+		return Answer{Status: behind.Status, Edits: behind.Edits}
+	}
+	answer := Answer{Status: NotKnown, Edits: asInferred(behind.Edits), ofDeferredReads: behind.ofDeferredReads}
+	if behind.Status == Edited {
+		answer.ofDeferredReads = answer.Edits
 	}
 	return answer
 }

@@ -149,7 +149,9 @@ func (e *Evaluator) ofUnknown(name string, definition function.Function, args []
 	case "base64encode", "base64gzip":
 		result.Fragments, result.encoded = args[0].Fragments, true
 	case "startswith", "index":
-		result = perhapsKnown(result)
+		if !result.Data.IsKnown() {
+			result = perhapsKnown(result)
+		}
 	case "sort":
 		// Terraform keeps the length of a list whose elements are unknown.
 		if args[0].Data.IsKnown() {

@@ -47,10 +47,25 @@ func (e *Evaluator) unknownResult(name string, definition function.Function, arg
 	case name == "format" && args[0].Data.IsKnown():
 		start, _, _ := strings.Cut(planmodel.TextOf(args[0].Data), "%")
 		return e.unknownText([]Value{derive(cty.StringVal(start))})
+	case name == "startswith" && len(args) == 2 && isReliable(args[1]):
+		return startsWith(args[0].Data, args[1].Data)
 	case name == "jsonencode" && len(args) == 1:
 		if result, err := definition.Call([]cty.Value{args[0].Data}); err == nil {
 			return result
 		}
 	}
 	return cty.DynamicVal
+}
+
+// startsWith decides, where it can, by the start of a string that is unknown.
+func startsWith(text, prefix cty.Value) cty.Value {
+	wanted, isKnown := stringOf(prefix)
+	if !isKnown || text.Type() != cty.String {
+		return cty.DynamicVal
+	}
+	start := text.Range().StringPrefix()
+	if len(start) < len(wanted) {
+		return cty.DynamicVal
+	}
+	return cty.BoolVal(strings.HasPrefix(start, wanted))
 }
