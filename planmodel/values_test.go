@@ -48,6 +48,18 @@ func TestValuesAreReadBackInAnyLayout(t *testing.T) {
 	})
 }
 
+func TestObjectsThatShareTheirPartsKeepTheirOwnValues(t *testing.T) {
+	shared := newSharedParts()
+	known := shared.newValues([]byte(`{"tags":{"a":"1"},"id":"x","id":"second"}`), nil, nil)
+	partly := shared.newValues([]byte(`{"tags":{"a":"1"},"id":"y","id":"second"}`), []byte(`{"tags":{"b":true}}`), nil)
+	reordered := shared.newValues([]byte(`{"id":"z","tags":{"a":"2"}}`), nil, nil)
+	for values, want := range map[*Values]string{known: `"x" {"a":"1"}`, partly: `"y" {"a":"1","b":?}`, reordered: `"z" {"a":"2"}`} {
+		if got := Canonical(values.Get("id")) + " " + Canonical(values.Get("tags")); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestDifferencesAreExact(t *testing.T) {
 	before := newSharedParts().newValues([]byte(`{"same":[1], "zero":null, "gone":"x", "unset":null, "typed":1, "partly":{"a":1}, "true":"x"}`), nil, nil)
 	after := newSharedParts().newValues([]byte(`{"same":[ 1 ], "zero":0, "new":null, "typed":"1", "partly":{"a":1}, "true":"x"}`),

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
@@ -137,6 +138,24 @@ func TestAPlanCutAnywhereFailsItsStream(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Entries are placed in batches, while later ones are being read.
+func TestTheFirstFaultOfALongPlanIsTheOneNamed(t *testing.T) {
+	const length = 1500
+	for _, bad := range []int{0, 511, 512, 1100, length - 1} {
+		entries := make([]string, length)
+		for n := range entries {
+			entries[n] = fmt.Sprintf(`{"address":"null_resource.a[%d]","change":{"actions":["no-op"],"after":{"id":"x"}}}`, n)
+		}
+		entries[bad] = `{"address":"nowhere","change":{"actions":["no-op"]}}`
+		for _, end := range []string{`]}`, `,{"address":"elsewhere"}]}`, `,{"addr`} {
+			done := run([]byte(`{"format_version":"1.2","resource_changes":[` + strings.Join(entries, ",") + end))
+			if want := fmt.Sprintf(`at "/resource_changes/%d": "nowhere" is not a resource's address`, bad); done.status != 1 || !strings.Contains(done.stderr, want) {
+				t.Errorf("exit %d, want 1 and %s: %s", done.status, want, done.stderr)
+			}
+		}
+	}
 }
 
 func TestAChangeWithoutActionsLosesOnlyItself(t *testing.T) {

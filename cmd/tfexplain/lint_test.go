@@ -112,6 +112,14 @@ func TestLintForetellsTheRecordedCases(t *testing.T) {
 	}
 }
 
+// Several results of one lookup stand in the way of its patch here, and the first by name is the one to tell of.
+func TestLintGivesTheSameReasonOnEveryRun(t *testing.T) {
+	for range 10 {
+		report := output(t, nil, "lint", "--format", "json", recordedCase("lookups-behind-changes").path("src"))
+		wantIn(t, report, "sure to equal the arn of data.aws_iam_role.own")
+	}
+}
+
 func TestLintPrintsNoSecret(t *testing.T) {
 	for _, c := range recordedCases() {
 		for _, format := range []string{"text", "markdown", "json", "sarif"} {
