@@ -10,6 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"pgregory.net/rapid"
+
+	_ "tfexplain/fixtures/seeded"
 )
 
 // awkwardText is made of what could be taken for the end of a string or of a value.

@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -27,14 +26,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"pgregory.net/rapid"
-)
 
-// The properties run on one fixed seed. -rapid.seed and -rapid.checks explore further.
-func init() {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "150", "rapid.nofailfile": "true"} {
-		check(flag.Set(name, value))
-	}
-}
+	_ "tfexplain/fixtures/seeded"
+)
 
 // node is a JSON value whose members keep their order.
 type node struct {

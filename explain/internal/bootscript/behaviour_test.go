@@ -10,6 +10,7 @@ import (
 
 	"tfexplain/explain/internal/eval/funcs"
 	"tfexplain/explain/internal/provider"
+	_ "tfexplain/fixtures/seeded"
 )
 
 var edit = regexp.MustCompile(`(?s)«(.*?)¦(.*?)»`)

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "tfexplain/fixtures/seeded"
 )
 
 func TestHunksAreSingleLinesWhereTheyCanBe(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"pgregory.net/rapid"
+
+	_ "tfexplain/fixtures/seeded"
 )
 
 func anyValue(t *rapid.T, depth int) cty.Value {

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
 
+	_ "tfexplain/fixtures/seeded"
 	"tfexplain/planmodel"
 )
 

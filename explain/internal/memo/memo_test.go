@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "tfexplain/fixtures/seeded"
 )
 
 func TestTablesKeepEachValueInItsPlace(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
 
+	_ "tfexplain/fixtures/seeded"
 	"tfexplain/planmodel"
 )
 
