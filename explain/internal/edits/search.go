@@ -131,7 +131,13 @@ func environmentOr(status Status, strays []string) Answer {
 func (s *search) proven(r *revision, isFresh, isRecent bool, then eval.Value) Answer {
 	found := s.fit(then.Data)
 	hunks, isExact := r.blame(s.hunksIn(r), isFresh, func(v *variant) bool { return s.fit(s.evaluate(v).Data) >= found })
-	edits := s.editsOf(s.withoutAbandoned(r, hunks), s.reach, s.inputs)
+	hunks = s.withoutAbandoned(r, hunks)
+	if shown := s.shownToMatter(r, hunks, isFresh); len(shown) > 0 {
+		hunks = shown
+	} else {
+		isExact = false
+	}
+	edits := s.editsOf(hunks, s.reach, s.inputs)
 	// Of an old revision it must be shown that it gives the deployed value, and that the planned source does not.
 	isSure := found == exact && s.now.Data.IsWhollyKnown() || isRecent
 	if !isExact || len(edits) == 0 || !isSure || s.mayHaveBeenApplied(r, then) {
@@ -143,21 +149,6 @@ func (s *search) proven(r *revision, isFresh, isRecent bool, then eval.Value) An
 		answer.Deployed = then
 	}
 	return answer
-}
-
-// withoutAbandoned leaves out the edits to what the value was made from and no longer is. They must be
-// undone to get the deployed value back, yet the plan would be the same without them.
-func (s *search) withoutAbandoned(r *revision, hunks []*hunk) []*hunk {
-	if len(hunks) < 2 || len(hunks) > fewHunks || !s.isOfValue || !s.now.Data.IsWhollyKnown() {
-		return hunks
-	}
-	reaching := slices.DeleteFunc(slices.Clone(hunks), func(h *hunk) bool {
-		return !s.mentions(h) && planmodel.Identical(s.evaluate(r.undoing([]*hunk{h}, false)).Data, s.now.Data)
-	})
-	if len(reaching) == 0 {
-		return hunks
-	}
-	return reaching
 }
 
 // mayHaveBeenApplied is true when the edits since a revision have brought in something whose earlier value is not known,
