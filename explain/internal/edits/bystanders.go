@@ -27,7 +27,7 @@ func (s *search) withoutAbandoned(r *revision, hunks []*hunk) []*hunk {
 
 // shownToMatter leaves out each edit that is blamed only because tfexplain cannot evaluate the value while it stands.
 func (s *search) shownToMatter(r *revision, hunks []*hunk, isFresh bool) []*hunk {
-	if len(hunks) < 2 || len(hunks) > fewHunks {
+	if len(hunks) > fewHunks {
 		return hunks
 	}
 	return slices.DeleteFunc(slices.Clone(hunks), func(h *hunk) bool {
