@@ -1,6 +1,7 @@
 package planmodel
 
 import (
+	"bytes"
 	"slices"
 	"sync"
 
@@ -36,9 +37,9 @@ func (s *sharedParts) layoutOf(listed []byte) *layout {
 	if known := s.layouts[string(listed)]; known != nil {
 		return known
 	}
-	key := string(listed)
-	made := newLayout([]byte(key))
-	s.layouts[key] = made
+	// With a copy here, the caller's buffer can stay on its stack.
+	made := newLayout(bytes.Clone(listed))
+	s.layouts[string(listed)] = made
 	return made
 }
 

@@ -108,14 +108,11 @@ func (f *Finder) ofArgument(instance *planmodel.Instance, part planmodel.Path, d
 	if answer.Status == NotKnown && len(answer.Edits) == 0 && (s.isCut || s.unversionedSource() != "") && instance.Resource.IsManaged() {
 		answer.Edits = f.guesses(instance, part, reached)
 	}
-	isAsDeployed := s.fit(s.now.Data) == exact
+	onDisk := f.configured(f.planned, instance, part)
+	isAsDeployed, isAsPlanned := s.fit(s.now.Data) == exact, planmodel.Identical(s.now.Data, onDisk.Data)
 	for _, read := range s.inputs.reads {
-		if isAsDeployed && isComputed(read) {
-			// The value takes the read's edits into account and is the same, so they are lost on the way.
-			continue
-		}
-		if hasNewResult(read) && !isComputed(read) && planmodel.Identical(s.now.Data, f.configured(f.planned, instance, part).Data) {
-			// The read's old result gives the planned value too, so its new one is lost on the way.
+		// A read's edits are lost on the way if the value is as deployed with them, or as planned with the read's old result.
+		if isComputed(read) && isAsDeployed || !isComputed(read) && hasNewResult(read) && isAsPlanned {
 			continue
 		}
 		if hasNewResult(read) || answer.Status == NotKnown && read.Instance.PreviousRead() == nil || answer.Status != Edited && read.Instance.Deferred() {
@@ -124,7 +121,7 @@ func (f *Finder) ofArgument(instance *planmodel.Instance, part planmodel.Path, d
 			}
 		}
 	}
-	if f.isOutdated(instance, part) {
+	if isOutdated(instance, part, onDisk) {
 		return Answer{Status: NotKnown, Edits: asInferred(answer.Edits)}
 	}
 	return answer
@@ -144,9 +141,8 @@ func throughRead(read *planmodel.Instance, behind Answer) Answer {
 }
 
 // isOutdated is true when the source on disk does not give what the plan shows, so that it is not what was planned.
-func (f *Finder) isOutdated(instance *planmodel.Instance, part planmodel.Path) bool {
-	onDisk, planned := f.configured(f.planned, instance, part), instance.Planned().At(part)
-	remarks := onDisk.Remarks()
+func isOutdated(instance *planmodel.Instance, part planmodel.Path, onDisk eval.Value) bool {
+	planned, remarks := instance.Planned().At(part), onDisk.Remarks()
 	return remarks.Inexact == nil && !remarks.OwnGzip && !planned.IsNull() && !planmodel.Identical(planned, onDisk.Data) &&
 		stored.Of(instance, part).Compare(planned, onDisk.Data) == stored.Different
 }

@@ -39,16 +39,8 @@ func (d difference) aliasTarget(alias *provider.Alias) (string, bool) {
 		return "", false
 	}
 	var targets []string
-	for _, aliasType := range alias.Types {
-		for _, name := range alias.Names {
-			for _, of := range []planmodel.ResourceType{planmodel.Managed(aliasType), {Mode: tfjson.DataResourceMode, Type: aliasType}} {
-				for _, candidate := range d.Plan.Having(of, name, planmodel.TextOf(d.planned)) {
-					if values := candidate.Planned(); planmodel.Identical(values.Get(name), d.planned) {
-						targets = append(targets, planmodel.TextOf(values.Get(alias.Target)))
-					}
-				}
-			}
-		}
+	for _, found := range d.holders(alias.Types, alias.Names, planmodel.TextOf(d.planned), (*planmodel.Instance).Planned) {
+		targets = append(targets, planmodel.TextOf(found.Planned().Get(alias.Target)))
 	}
 	// Each region and account may have an alias of that name. One that is new or moved has no target yet.
 	if deployed := planmodel.TextOf(d.deployed); slices.Contains(targets, deployed) {
@@ -60,14 +52,22 @@ func (d difference) aliasTarget(alias *provider.Alias) (string, bool) {
 // referringTo returns the deployed neighbours of which an attribute holds a name, or what follows a slash in it.
 func (d difference) referringTo(neighbour *provider.Neighbour, name string) (found []*planmodel.Instance) {
 	for hasMore := true; hasMore; _, name, hasMore = strings.Cut(name, "/") {
-		for _, neighbourType := range neighbour.Types {
-			for _, attribute := range neighbour.Attributes {
-				for _, candidate := range d.Plan.Having(planmodel.Managed(neighbourType), attribute, name) {
-					if planmodel.TextOf(candidate.Deployed().Get(attribute)) == name {
-						found = append(found, candidate)
-					}
-				}
-			}
+		found = append(found, d.holders(neighbour.Types, neighbour.Attributes, name, (*planmodel.Instance).Deployed)...)
+	}
+	return slices.DeleteFunc(found, func(instance *planmodel.Instance) bool { return instance.Resource.IsData() })
+}
+
+// holders returns the resources and data sources of some types that have a text in one of some attributes, on one side of the plan.
+func (d difference) holders(types, attributes []string, text string, side func(*planmodel.Instance) *planmodel.Values) (found []*planmodel.Instance) {
+	for _, name := range types {
+		for _, attribute := range attributes {
+			eitherSide := slices.Concat(
+				d.Plan.Having(planmodel.Managed(name), attribute, text),
+				d.Plan.Having(planmodel.ResourceType{Mode: tfjson.DataResourceMode, Type: name}, attribute, text),
+			)
+			found = append(found, slices.DeleteFunc(eitherSide, func(instance *planmodel.Instance) bool {
+				return planmodel.TextOf(side(instance).Get(attribute)) != text
+			})...)
 		}
 	}
 	return found
