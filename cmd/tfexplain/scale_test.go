@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -126,5 +127,52 @@ func TestManyCostlyExpressionsLeaveOrdinaryOnesDecided(t *testing.T) {
 	wantIn(t, found[11].Evidence, "more than 5 times")
 	if found[12].Verdict != "needless" {
 		t.Errorf("the ordinary server is %s: %s", found[12].Verdict, found[12].Evidence)
+	}
+}
+
+func TestAChangeThatIsLostOnTheWayIsNeverAnEstablishedCause(t *testing.T) {
+	const count = 80
+	for about, length := range map[string]string{
+		"one for each value": "length(terraform_data.lost[count.index].input)",
+		"all in each value":  "length(distinct(terraform_data.lost[*].input))",
+	} {
+		t.Run(about, func(t *testing.T) {
+			const updated = `{"actions":["update"],"before":{"input":"a"},"after":{"input":"b"}}`
+			sketch := synth.Sketch{
+				Source: fmt.Sprintf(`
+resource "terraform_data" "lost" {
+  count = %[1]d
+  input = "b"
+}
+resource "terraform_data" "kept" {
+  input = "b"
+}
+resource "terraform_data" "vm" {
+  count            = %[1]d
+  triggers_replace = "${%[2]s} ${terraform_data.kept.input}"
+}`, count, length),
+				Changes: map[string]string{"terraform_data.kept": updated},
+			}
+			for n := range count {
+				sketch.Changes[fmt.Sprintf("terraform_data.lost[%d]", n)] = updated
+				sketch.Changes[fmt.Sprintf("terraform_data.vm[%d]", n)] = `{"actions":["delete","create"],` +
+					`"before":{"triggers_replace":"1 a"},"after":{"triggers_replace":"1 b"},"replace_paths":[["triggers_replace"]]}`
+			}
+			t.Chdir(t.TempDir())
+			check(sketch.Save("."))
+			plan := must(os.ReadFile(synth.PlanName))
+			wantIn(t, output(t, plan), "(inferred, main.tf:")
+			found := findingsOf(t, plan)
+			if len(found) != count {
+				t.Fatalf("%d findings", len(found))
+			}
+			isKept := func(root cause) bool { return root.Address == "terraform_data.kept" }
+			isFalse := func(root cause) bool { return !isKept(root) && !root.Inferred }
+			for _, f := range found {
+				if f.Verdict != "real" || !slices.ContainsFunc(f.Roots, isKept) || slices.ContainsFunc(f.Roots, isFalse) {
+					t.Fatalf("%s is %s, from %v", f.Address, f.Verdict, f.Roots)
+				}
+			}
+		})
 	}
 }

@@ -82,7 +82,9 @@ func (st *story) openings(limit int, s style) (lines []string) {
 		kinds, byKind[root.Kind] = append(kinds, root.Kind), append(byKind[root.Kind], root)
 	}
 	for _, kind := range distinct(kinds) {
-		lines = append(lines, st.rootOpening(byKind[kind], limit, s))
+		for _, alike := range byCertainty(byKind[kind]) {
+			lines = append(lines, st.rootOpening(alike, limit, s))
+		}
 	}
 	switch all := slices.Concat(atRoots, onTheWay); {
 	case len(edited) > 0 && len(onTheWay) > 0:
@@ -94,6 +96,17 @@ func (st *story) openings(limit int, s style) (lines []string) {
 		lines = append(lines, "The value comes from "+editPlaces(edits, limit, s)+", which may have been edited")
 	}
 	return lines
+}
+
+// byCertainty sets the resources that are only inferred to be roots apart, since an opening is marked as a whole.
+func byCertainty(roots []report.Root) [][]report.Root {
+	isEstablished := map[string]bool{}
+	for _, root := range roots {
+		isEstablished[root.Address] = isEstablished[root.Address] || !root.Inferred
+	}
+	inferred, established := partition(roots, func(root report.Root) bool { return root.Inferred })
+	inferred = slices.DeleteFunc(inferred, func(root report.Root) bool { return isEstablished[root.Address] })
+	return slices.DeleteFunc([][]report.Root{established, inferred}, func(alike []report.Root) bool { return len(alike) == 0 })
 }
 
 func partition[T any](items []T, isFirst func(T) bool) (first, rest []T) {

@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"slices"
+
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/predict"
 	"tfexplain/planmodel"
@@ -8,7 +10,7 @@ import (
 
 // This file finds the changed attributes that make no difference to a value that uses them, as in the length of a hash.
 
-// maxMixedWorlds bounds the evaluators that are made. Past it, an attribute that has changed is taken to matter.
+// maxMixedWorlds bounds the evaluators that are made. Past it, an attribute that has changed is only inferred to matter.
 const maxMixedWorlds = 64
 
 // mixedWorld holds the planned values, but for one attribute that is as it was. If isInverted, it is the other way round.
@@ -30,43 +32,67 @@ func (w mixedWorld) Attribute(instance *planmodel.Instance, name string) eval.Va
 
 // withoutAbsorbed is changed, less the attributes that alter the value neither alone nor together with the others.
 func (t *Tracer) withoutAbsorbed(owner *planmodel.Instance, path planmodel.Path, origin *eval.Origin) found {
-	if t.changed(origin).step == nil || len(t.mixed) >= maxMixedWorlds {
+	changing := t.changingAttributes(origin)
+	if len(changing) < 2 {
 		return t.changed(origin)
 	}
-	var changing []*eval.Origin
-	origin.Walk(map[*eval.Origin]bool{}, func(used *eval.Origin) bool {
-		hasChanged := t.changed(used).step != nil
-		if hasChanged && used.Kind == eval.Attribute && len(used.Path) > 0 {
-			changing = append(changing, used)
-		}
-		return hasChanged && used.Kind != eval.Attribute && len(changing) <= maxMixedWorlds
-	})
-	pruned := map[*eval.Origin]found{}
+	if len(changing) > maxMixedWorlds {
+		return t.changed(origin).weakened()
+	}
+	answers, absorbed := map[*eval.Origin]found{}, 0
 	for _, used := range changing {
-		if len(changing) > 1 && used.Instance.Resource.IsManaged() && t.isAbsorbed(owner, path, used) {
-			pruned[used] = found{}
+		if !used.Instance.Resource.IsManaged() {
+			continue
+		}
+		switch isAbsorbed, isTried := t.tryAlone(owner, path, used); {
+		case !isTried:
+			answers[used] = t.changed(used).weakened()
+		case isAbsorbed:
+			answers[used] = found{}
+			absorbed++
 		}
 	}
-	if len(pruned) == 0 || len(pruned) == len(changing) {
+	if len(answers) == 0 || absorbed == len(changing) {
 		return t.changed(origin)
 	}
-	return t.changedWith(pruned, origin)
+	return t.changedWith(answers, origin)
 }
 
-func (t *Tracer) isAbsorbed(owner *planmodel.Instance, path planmodel.Path, used *eval.Origin) bool {
+// changingAttributes stops once it has more than can be tried, since many values may share one long list.
+func (t *Tracer) changingAttributes(origin *eval.Origin) (changing []*eval.Origin) {
+	seen := map[*eval.Origin]bool{}
+	var overflows func(*eval.Origin) bool
+	overflows = func(used *eval.Origin) bool {
+		if t.changed(used).step == nil || seen[used] {
+			return false
+		}
+		seen[used] = true
+		if used.Kind != eval.Attribute {
+			return slices.ContainsFunc(used.From, overflows)
+		}
+		if len(used.Path) > 0 {
+			changing = append(changing, used)
+		}
+		return len(changing) > maxMixedWorlds
+	}
+	overflows(origin)
+	return changing
+}
+
+func (t *Tracer) tryAlone(owner *planmodel.Instance, path planmodel.Path, used *eval.Origin) (isAbsorbed, isTried bool) {
 	// Each world is compared with the one that differs from it in that attribute alone.
 	for _, plain := range []*eval.Evaluator{t.planned, t.predictor.Past()} {
 		world := mixedWorld{plan: t.plan, instance: used.Instance, name: used.Path[0].Name, isInverted: plain != t.planned}
 		if t.mixed[world] == nil {
 			if len(t.mixed) >= maxMixedWorlds {
-				return false
+				return false, false
 			}
 			t.mixed[world] = eval.New(t.plan, t.planned.Config, world, eval.Options{})
 		}
 		value := t.mixed[world].ArgumentAt(owner, path).Data
 		if !value.IsWhollyKnown() || !planmodel.Identical(value, plain.ArgumentAt(owner, path).Data) {
-			return false
+			return false, true
 		}
 	}
-	return true
+	return true, true
 }

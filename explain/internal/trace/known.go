@@ -178,8 +178,7 @@ func (t *Tracer) difference(owner *planmodel.Instance, path planmodel.Path, earl
 	now, past := t.planned.ArgumentAt(owner, path), t.predictor.Past().ArgumentAt(owner, path)
 	switch {
 	case !now.Data.IsWhollyKnown() && now.Remarks().Doubt != nil:
-		var weak found
-		weak.add(cause, true)
+		weak := cause.weakened()
 		if cause.mayHide {
 			weak.edit = suggested
 		}

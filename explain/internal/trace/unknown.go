@@ -47,6 +47,12 @@ func (f *found) add(other found, inferred bool) {
 	}
 }
 
+// weakened is the same cause, as one that is only inferred.
+func (f found) weakened() (weak found) {
+	weak.add(f, true)
+	return weak
+}
+
 // named gives a gathering step the words for the local, variable or output that it passes through.
 func (f found) named(origin *eval.Origin) found {
 	if f.step == nil {
