@@ -23,6 +23,7 @@ type changeEntry struct {
 	member           string
 	index            int
 	address, deposed string
+	previousAddress  string
 	change           *Change
 	// These are JSON.
 	before, after, unknown, beforeSensitive, afterSensitive []byte
@@ -51,7 +52,9 @@ func (a *assembler) addChange(entry *changeEntry) error {
 	case len(change.Actions) == 0:
 		a.plan.WithoutActions = append(a.plan.WithoutActions, address)
 	case entry.deposed != "":
-		instance.Deposed = instance.Deposed || !isDrift && !change.Actions.NoOp()
+		if !isDrift && !change.Actions.NoOp() {
+			instance.Deposed = append(instance.Deposed, change)
+		}
 	case isDrift:
 		instance.Drift = change
 	case instance.Change != nil && !instance.Resource.IsData() && !instance.Change.Actions.NoOp() && !change.Actions.NoOp() && !slices.Equal(instance.Change.Actions, change.Actions):
@@ -62,6 +65,9 @@ func (a *assembler) addChange(entry *changeEntry) error {
 			instance.address = address
 		}
 		a.comparer.add(change)
+		if entry.previousAddress != "" && entry.previousAddress != address {
+			instance.MovedFrom, a.plan.Moved = entry.previousAddress, append(a.plan.Moved, instance)
+		}
 	}
 	return nil
 }

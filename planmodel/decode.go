@@ -210,6 +210,8 @@ func (d *planDecoder) resourceChange(entry *changeEntry) error {
 		switch string(name) {
 		case "address":
 			return jsonscan.String(d.dec, &entry.address)
+		case "previous_address":
+			return jsonscan.String(d.dec, &entry.previousAddress)
 		case "deposed":
 			return jsonscan.String(d.dec, &entry.deposed)
 		case "action_reason":

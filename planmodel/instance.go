@@ -20,8 +20,13 @@ type Instance struct {
 	Change *Change
 	// Drift is what changed outside Terraform, if anything.
 	Drift *Change
-	// Deposed is true when a leftover object of a failed replacement is to be deleted.
-	Deposed bool
+	// Deposed holds what the plan does to each leftover object of a failed replacement.
+	Deposed []*Change
+	// MovedFrom is the address that the state has it under, if this plan moves it.
+	MovedFrom string
+	// DeployedBy is the provider configuration that the state names, such as `module.a.provider["host/owner/name"].alias`.
+	// Only a saved plan shows it.
+	DeployedBy string
 
 	number    int
 	address   string
@@ -104,7 +109,7 @@ func (i *Instance) does(action tfjson.Action) bool {
 }
 
 // Pending is true for any action but no-op.
-func (i *Instance) Pending() bool { return i.Deposed || i.Changes() }
+func (i *Instance) Pending() bool { return len(i.Deposed) > 0 || i.Changes() }
 
 // Changes is Pending without deposed objects, whose deletion defers no read.
 func (i *Instance) Changes() bool {
@@ -134,9 +139,9 @@ func (i *Instance) Deferred() bool {
 	return i.Change.Reason != "" || i.Change.After == nil || bytes.Contains(i.Change.After.unknownMirror(), []byte("true"))
 }
 
-// Tainted is true when the instance is replaced because it is marked as damaged.
+// Tainted is true when the deployed object is marked as damaged, so that no plan keeps it.
 func (i *Instance) Tainted() bool {
-	return i.Replaced() && (i.tainted || i.Change.Reason == tfjson.ActionReasonReplaceBecauseTainted)
+	return i.leaves() && (i.tainted || i.Change.Reason == tfjson.ActionReasonReplaceBecauseTainted)
 }
 
 // Requested is true when -replace names the instance.

@@ -19,6 +19,8 @@ type Plan struct {
 	Root       *Module
 	// Changes are the instances with any action but no-op, in address order.
 	Changes []*Instance
+	// Moved are the instances that get another address, whether or not they change.
+	Moved []*Instance
 	// WithoutActions are the addresses of the changes that do not say what they do. They are not among Changes.
 	WithoutActions []string
 	// RelevantAttributes is nil in plans that do not record them.

@@ -3,12 +3,14 @@ package planmodel
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -20,6 +22,10 @@ const zipSignature = "PK\x03\x04"
 
 // SavedPlan is the file that `terraform plan -out` writes.
 type SavedPlan struct {
+	// Path is where the file lies.
+	Path string
+	// LockFile is the dependency lock file as it was planned with, if there was one.
+	LockFile []byte
 	// Workspace is the value of terraform.workspace.
 	Workspace string
 	// Source holds the configuration as planned: files by name, by module key ("" or "a.b").
@@ -40,6 +46,7 @@ type stateFile struct {
 		Mode      tfjson.ResourceMode `json:"mode"`
 		Type      string              `json:"type"`
 		Name      string              `json:"name"`
+		Provider  string              `json:"provider"`
 		Instances []stateInstance     `json:"instances"`
 	} `json:"resources"`
 }
@@ -49,6 +56,8 @@ type stateInstance struct {
 	Deposed    string           `json:"deposed"`
 	Attributes jsontext.Value   `json:"attributes"`
 	Sensitive  []jsontext.Value `json:"sensitive_attributes"`
+	// Provider is set here where the provider has for_each, and else on the resource.
+	Provider string `json:"provider"`
 }
 
 // IsSavedPlan is true when a file starts like a saved plan.
@@ -81,7 +90,8 @@ func OpenSavedPlan(name string) (*SavedPlan, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the saved plan %s: %w", name, err)
 	}
-	return saved, nil
+	saved.Path, err = filepath.Abs(name)
+	return saved, err
 }
 
 func readSavedPlan(file io.ReaderAt, size int64) (*SavedPlan, error) {
@@ -129,6 +139,8 @@ func (s *SavedPlan) readEntry(entry *zip.File) error {
 		err = readState(content, &s.refreshed)
 	case entry.Name == "tfstate-prev":
 		err = readState(content, &s.previous)
+	case entry.Name == ".terraform.lock.hcl":
+		s.LockFile, err = io.ReadAll(content)
 	case entry.Name == "tfconfig/modules.json":
 		s.ModuleManifest, err = io.ReadAll(content)
 	case isSource && entry.UncompressedSize64 > MaxSourceFileBytes:
@@ -158,6 +170,7 @@ func (f *stateFile) each(plan *Plan, visit func(ResourceName, *Instance, stateIn
 		module, name := plan.ModuleAt(calls), ResourceName{resource.Mode, resource.Type, resource.Name}
 		for _, stored := range resource.Instances {
 			if stored.Deposed == "" {
+				stored.Provider = cmp.Or(stored.Provider, resource.Provider)
 				visit(name, module.Instance(name, keyOf(stored.Key)), stored)
 			}
 		}
@@ -171,7 +184,11 @@ func (p *Plan) Attach(saved *SavedPlan) error {
 	}
 	p.Saved = saved
 	saved.previous.each(p, func(name ResourceName, instance *Instance, stored stateInstance) {
-		if instance == nil || !name.IsData() {
+		if instance == nil {
+			return
+		}
+		instance.DeployedBy = stored.Provider
+		if !name.IsData() {
 			return
 		}
 		var sensitive []byte
@@ -186,7 +203,7 @@ func (p *Plan) Attach(saved *SavedPlan) error {
 // Detach takes the saved plan's evidence away again.
 func (p *Plan) Detach() {
 	p.Saved = nil
-	p.Root.walk(func(instance *Instance) { instance.previous = nil })
+	p.Root.walk(func(instance *Instance) { instance.previous, instance.DeployedBy = nil, "" })
 }
 
 // ErrNotOwnSavedPlan is wrapped by every error of NotOwnSavedPlan.

@@ -20,6 +20,9 @@ func (c *Config) fillFromSource(module *Module, files []*File) {
 	module.HasSource, module.Files, module.Unmodelled = true, files, unmodelledInFiles(files)
 	module.Providers = map[string]*Provider{}
 	for _, block := range collectBlocks(files) {
+		if from := block.body.Attributes["from"]; block.blockType == "removed" && from != nil {
+			module.Removed = append(module.Removed, blockAddressIn(from.Expr))
+		}
 		if len(block.labels) == 0 {
 			continue
 		}
@@ -43,6 +46,18 @@ func (c *Config) fillFromSource(module *Module, files []*File) {
 			module.Locals[name] = sourceExpr(block.body.Attributes["value"], nil)
 		}
 	}
+}
+
+// blockAddressIn spells an address that is written bare or, as in JSON syntax, as a string.
+func blockAddressIn(expr hclsyntax.Expression) (address string) {
+	traversal, diags := hcl.AbsTraversalForExpr(expr)
+	if diags.HasErrors() {
+		return planmodel.TextOf(literal(&Expr{Syntax: expr}))
+	}
+	for _, step := range PathOf(traversal) {
+		address = planmodel.Within(address, step.Name)
+	}
+	return address
 }
 
 func sourceExpr(attr *hclsyntax.Attribute, iterators []string) *Expr {
@@ -157,6 +172,9 @@ func (b *Body) unescape() {
 
 func (r *Resource) readLifecycle(lifecycle *Body) {
 	r.Enabled, r.Unmodelled = lifecycle.Attributes["enabled"], unmodelledIn(lifecycle, knownInLifecycle)
+	if setting := lifecycle.Attributes["create_before_destroy"]; planmodel.TextOf(literal(setting)) == "true" {
+		r.CreateBeforeDestroy = setting
+	}
 	r.TriggersActions = lifecycle.Has("action_trigger")
 	r.HasConditions = lifecycle.Has("precondition") || lifecycle.Has("postcondition")
 	for _, name := range []string{"precondition", "postcondition", "enabled"} {

@@ -40,6 +40,8 @@ type Module struct {
 	Downloaded bool
 	// OnDisk is true when the folder holds the planned source, so that the templates in it can be trusted.
 	OnDisk bool
+	// Removed holds the address that each removed block names, from this module on and without keys.
+	Removed []string
 	// Files are the module's source files.
 	Files []*File
 	// Unmodelled is set when the module has a block that may alter any of its values.
@@ -77,6 +79,8 @@ type Resource struct {
 
 	// The rest is known from source only.
 	HasConditions bool
+	// CreateBeforeDestroy is where the block itself turns that setting on, or nil.
+	CreateBeforeDestroy *Expr
 	// TriggersActions is true with an action_trigger. Like a provisioner, an action can do anything.
 	TriggersActions bool
 	// ProviderKey picks an instance of a provider that has for_each.

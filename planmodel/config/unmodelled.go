@@ -20,7 +20,7 @@ type Unmodelled struct {
 var (
 	knownInModule = []string{
 		"resource", "data", "ephemeral", "module", "variable", "output", "locals", "provider", "terraform",
-		"moved", "import", "removed", "check", "action",
+		"moved", "import", "removed", "check", "action", "language",
 	}
 	knownInTerraform = []string{"required_version", "required_providers", "provider_meta", "backend", "cloud", "state_store", "encryption"}
 	knownInVariable  = []string{"type", "default", "nullable", "sensitive", "ephemeral", "description", "validation", "deprecated", "const"}

@@ -15,7 +15,7 @@ import (
 func init() {
 	findingRules = append(findingRules, rule{
 		mayApply: func(instance *planmodel.Instance) bool {
-			return moves.IsDestroyed(instance) || instance.Deposed && !instance.Changes()
+			return moves.IsDestroyed(instance) || len(instance.Deposed) > 0 && !instance.Changes()
 		},
 		find: findDestroy,
 	})

@@ -112,7 +112,7 @@ func (t *Tracer) Change(instance *planmodel.Instance) *Step {
 			step.Says.Kind = report.IsCreated
 		case instance.Removed():
 			step.Says.Kind = report.IsRemoved
-		case instance.Deposed:
+		case len(instance.Deposed) > 0:
 			step.Says.Kind = report.HasDeposedObject
 		case instance.Pending():
 			step.Says.Kind = report.IsPending
