@@ -14,6 +14,8 @@ type Stake string
 const (
 	// HoldsData is for databases, disks, buckets, queues, keys, registries and the like.
 	HoldsData Stake = "data"
+	// MayHoldAnything is for stacks, releases and manifests, which take with them whatever they have made.
+	MayHoldAnything Stake = "anything"
 	// Serves is for machines, clusters and what their traffic passes through.
 	Serves Stake = "outage"
 	// Disposable is for what is replaced in the normal course of things.

@@ -10,4 +10,4 @@ type Protection struct {
 }
 
 // Protections returns the settings that a resource type has.
-var Protections = tableBy("protection.json", func(r Protection) []string { return r.Types })
+var Protections = remembered(tableBy("protection.json", func(r Protection) []string { return r.Types }))
