@@ -1,34 +1,31 @@
 package explain
 
 import (
+	"context"
 	"maps"
 	"slices"
 
-	"tfexplain/explain/internal/rules"
+	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
-	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
 )
 
 // AuditReads applies the deferral rule to every data source in the plan. The differential test checks the two agree.
-func AuditReads(evidence Evidence) (audits []report.ReadAudit, err error) {
-	pass, err := evidence.newPass()
+func AuditReads(ctx context.Context, evidence Evidence) (audits []report.ReadAudit, err error) {
+	cfg, err := config.Load(evidence.Plan, evidence.Source)
 	if err != nil {
 		return nil, err
 	}
-	blocks := pass.Plan.Blocks()
+	worlds, blocks := world.New(evidence.Plan, cfg), evidence.Plan.Blocks()
 	for _, block := range slices.Sorted(maps.Keys(blocks)) {
 		for _, read := range blocks[block] {
-			if read.Resource.IsData() && pass.Config.ResourceOf(read) != nil && !read.Removed() {
-				defers := len(pass.Tracer.Rule.Reasons(read)) > 0 || hasUnknownArgument(pass, read)
+			if read.Resource.IsData() && cfg.ResourceOf(read) != nil && !read.Removed() {
+				defers := len(worlds.Rule.Reasons(read)) > 0 || slices.ContainsFunc(cfg.ResourceOf(read).Body.Names(), func(name string) bool {
+					return worlds.Planned.Argument(read, name).UnknownToTerraform()
+				})
 				audits = append(audits, report.ReadAudit{Address: read.Address(), Deferred: read.Deferred(), RuleDefers: defers})
 			}
 		}
 	}
-	return audits, nil
-}
-
-func hasUnknownArgument(pass *rules.Pass, read *planmodel.Instance) bool {
-	return slices.ContainsFunc(pass.Config.ResourceOf(read).Body.Names(), func(name string) bool {
-		return pass.Predictor.Planned.Argument(read, name).UnknownToTerraform()
-	})
+	return audits, ctx.Err()
 }

@@ -3,12 +3,14 @@ package explain
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/internal/trace"
 	"tfexplain/explain/internal/values"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
 )
 
 // builder copies what may be told from an analysis into a report. Nothing in the copy leads back to the plan.
@@ -29,22 +31,31 @@ type listedStep struct {
 }
 
 func emptyReport(plan *planmodel.Plan) *report.Report {
-	return &report.Report{Level: report.PlanJSON, Version: string(plan.Version), Errored: plan.Errored, Incomplete: plan.Incomplete}
+	empty := &report.Report{Level: report.PlanJSON, Version: string(plan.Version), Errored: plan.Errored, Incomplete: plan.Incomplete}
+	if len(plan.WithoutActions) > 0 {
+		empty.Warnings = []report.Statement{{Kind: report.ActionsMissing, Names: plan.WithoutActions}}
+	}
+	return empty
 }
 
 func (a *analysis) newBuilder() *builder {
 	b := &builder{
-		analysis: a, report: emptyReport(a.Plan), shown: values.NewShower(a.Pass), findings: map[*planmodel.Instance]*report.Finding{},
+		analysis: a, report: emptyReport(a.Plan), shown: values.NewShower(a.ahead, a.history), findings: map[*planmodel.Instance]*report.Finding{},
 		stepIDs: map[*trace.Step]report.StepID{}, causes: map[*trace.Summary]*report.Causes{},
 	}
 	lists := map[rules.List]*[]*report.Finding{
 		rules.Findings: &b.report.Findings, rules.UnknownUpdates: &b.report.UnknownUpdates,
 		rules.Destroys: &b.report.Destroys, rules.Failures: &b.report.Failures,
 	}
-	for _, finding := range a.findings {
-		b.findings[finding.Instance] = b.finding(finding)
-		*lists[finding.List] = append(*lists[finding.List], b.findings[finding.Instance])
+	consequences := a.selector.Consequences()
+	for _, found := range a.findings {
+		finding := b.finding(found)
+		*lists[found.List] = append(*lists[found.List], finding)
+		if found.Object == found.Instance.Change {
+			b.findings[found.Instance], finding.AlsoChanges = finding, consequences[found.Instance]
+		}
 	}
+	b.report.Stages, b.report.WhyNoStages = a.stages.Stages, a.stages.WhyNot
 	return b
 }
 
@@ -56,26 +67,58 @@ func (b *builder) finish() *report.Report {
 	case b.Config.Root.HasSource:
 		b.report.Level = report.Source
 	}
+	b.report.ByOpenTofu = b.Config.ByOpenTofu() || b.Plan.Saved != nil && b.Plan.Saved.ByOpenTofu
+	b.copySteps()
+	b.addHistory()
+	b.addPlaces()
+	b.report.Warnings = slices.Concat(b.sourceWarnings(), b.ahead.Warnings(), b.report.Warnings)
+	b.accepted.Mark(b.report)
+	return b.report
+}
+
+// addPlaces says where the report's files lie, and where the user's own files end.
+func (b *builder) addPlaces() {
 	if tree := b.Config.Tree; tree != nil && tree.Repository != "" {
 		dir, _ := filepath.Rel(tree.Repository, tree.Dir)
 		b.report.RepositoryDir = filepath.ToSlash(dir)
 	}
-	b.copySteps()
-	b.addHistory()
-	b.report.Warnings = append(b.sourceWarnings(), b.Predictor.Warnings()...)
+	b.report.Downloaded = map[string]report.Location{}
+	for dir, call := range b.Config.Downloads() {
+		b.report.Downloaded[dir] = report.At(call)
+	}
 	b.report.Places = b.places()
-	return b.report
+	if b.Config.Tree == nil && len(b.evidence.Source.Dirs) > 0 {
+		b.report.Anchors = map[string]report.Location{"": anchorIn(b.evidence.homeOf(nil))}
+	}
+}
+
+// anchorIn picks a file to stand for a plan whose source was not read, named from its repository's top.
+func anchorIn(folder string) report.Location {
+	tree, err := config.OpenTree(folder)
+	if err != nil {
+		return report.Location{}
+	}
+	names, _ := tree.List(".")
+	names = slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, ".") })
+	if len(names) == 0 {
+		return report.Location{}
+	}
+	name := names[max(slices.Index(names, "main.tf"), slices.IndexFunc(names, func(name string) bool { return config.HasSourceFiles([]string{name}) }), 0)]
+	if inRepository, ok := tree.InRepository(name); ok {
+		name = inRepository
+	}
+	return report.Location{File: name, Line: 1}
 }
 
 func (b *builder) finding(found *rules.Finding) *report.Finding {
 	instance := found.Instance
 	finding := &report.Finding{
-		Address: instance.Address(), Block: instance.Block(), Module: instance.Module.Path, Action: found.Action,
+		Address: instance.Address(), Block: instance.Block(), Module: instance.Module.Path, Type: instance.Resource.Type, Action: found.Action,
 		Attributes: found.Attributes(), IsScript: found.IsScript(), IsTriggered: instance.Triggered(), Location: report.At(found.Range),
 		Pattern: patternOf(instance), IsUnknownUpdate: found.List == rules.UnknownUpdates,
-		Harm: found.Harm(), Reason: found.Reason, Obstacles: found.Obstacles, IsOnlyDeferred: b.Tracer.IsOnlyDeferred(found.Chain),
-		Verdict: found.Verdict, Follows: found.Remarks.Inherited,
-		Chain: b.step(found.Chain), Causes: b.causesOf(found.Summary), Notes: found.Notes, AlsoChanges: found.AlsoChanges,
+		Harm: found.Harm, MayLoseData: found.MayLoseData, Reason: found.Reason, Obstacles: found.Obstacles, IsOnlyDeferred: found.IsOnlyDeferred,
+		Verdict: found.Verdict, Follows: found.Follows, AfterStages: b.stages.After[found], HidesEdit: hidesEdit(found),
+		Chain: b.step(found.Chain), Causes: b.causesOf(found.Summary), Notes: found.Notes,
 		Advice: b.remedies.Advice[found], Patch: b.remedies.Status[found],
 	}
 	if found.CreatedAs != nil {
@@ -91,6 +134,16 @@ func (b *builder) finding(found *rules.Finding) *report.Finding {
 		finding.Values = b.shown.Changes(instance, found.Paths)
 	}
 	return finding
+}
+
+// hidesEdit is true when the roots say only why a value is unknown, and something else changes it behind that.
+func hidesEdit(found *rules.Finding) bool {
+	isKnown := !slices.ContainsFunc(found.Paths, func(path planmodel.Path) bool { return !found.Instance.Planned().At(path).IsWhollyKnown() })
+	if isKnown || found.Verdict.IsAvoidable() {
+		return false
+	}
+	return found.Verdict == report.Real && found.Follows == "" && !found.HasRoot(report.Expired) ||
+		slices.ContainsFunc(found.Edits, func(edit report.Edit) bool { return !edit.Inferred && !edit.IsAtRoot })
 }
 
 // isProvidersOwn is true when known habits of the provider explain a finding in full, so that the source would add nothing.

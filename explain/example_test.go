@@ -1,6 +1,7 @@
 package explain_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 	"os"
@@ -30,7 +31,7 @@ func ExampleExplain() {
 		if err := document.Plan.Attach(saved); err != nil {
 			log.Fatal(err)
 		}
-		explained, err := explain.Explain(explain.Evidence{Plan: document.Plan}, explain.Options{})
+		explained, err := explain.Explain(context.Background(), explain.Evidence{Plan: document.Plan}, explain.Options{})
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -3,14 +3,22 @@
 package explain
 
 import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"time"
+
+	"tfexplain/explain/accept"
 	"tfexplain/explain/internal/remedy"
+	"tfexplain/explain/internal/remedy/callers"
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
 
-// Evidence is a plan, and where to look for more about it.
+// Evidence says what is at hand: a plan, and where to look for more about it.
 type Evidence struct {
 	// Plan has its saved plan attached, if there is one.
 	Plan   *planmodel.Plan
@@ -24,57 +32,70 @@ type Options struct {
 	ShowValues bool
 	// Progress, if set, is told of each change as it is reached.
 	Progress func(done, total int)
+	// Repositories, if set, lets the plans of one run share the scan of their repository.
+	Repositories *Repositories
 }
+
+// Repositories is ready for use when it is zero.
+type Repositories = callers.Repositories
+
+// Patch is a checked change to the source. Unlike a report, it holds the source's text.
+type Patch = remedy.Patch
 
 // Explain traces and judges each finding of a plan, and says what to do about it.
-func Explain(evidence Evidence, options Options) (*report.Report, error) {
-	if !evidence.needsSource() {
-		return emptyReport(evidence.Plan), nil
-	}
-	a, err := analyse(evidence, options, remedy.ForReport)
-	if err != nil {
-		return nil, err
-	}
-	defer a.Config.Close()
-	return a.newBuilder().finish(), nil
+func Explain(ctx context.Context, evidence Evidence, options Options) (*report.Report, error) {
+	explained, _, err := explainWith(ctx, evidence, options, remedy.Request{})
+	return explained, err
 }
 
-// needsSource is false for a plan with nothing to explain, unless the user named evidence that must be checked.
-func (e Evidence) needsSource() bool {
-	return e.Source.Required || e.Plan.Saved != nil || rules.MayFind(e.Plan)
+// Fix is Explain with a more thorough search for a patch, which it returns. The patch may have no files.
+// With loosenOrder, it also holds the edits that end a finding only by giving some order up.
+func Fix(ctx context.Context, evidence Evidence, options Options, loosenOrder bool) (*report.Report, *Patch, error) {
+	return explainWith(ctx, evidence, options, remedy.Request{ForPatch: true, LoosensOrder: loosenOrder})
 }
 
-func (e Evidence) newPass() (*rules.Pass, error) {
-	cfg, err := config.Load(e.Plan, e.Source)
-	if err != nil {
-		return nil, err
-	}
-	pass := rules.NewPass(e.Plan, cfg)
-	if e.Base != "" {
-		if err := pass.Tracer.Edits.UseBase(e.Base); err != nil {
-			cfg.Close()
-			return nil, err
+func explainWith(ctx context.Context, evidence Evidence, options Options, request remedy.Request) (*report.Report, *Patch, error) {
+	// The source of a plan with nothing to explain is not read, unless the user named evidence that must be checked.
+	if !evidence.Source.Required && evidence.Plan.Saved == nil && !rules.MayFind(evidence.Plan) {
+		accepted, err := evidence.acceptFiles(nil)
+		if err != nil {
+			return nil, nil, err
 		}
+		empty := emptyReport(evidence.Plan)
+		accepted.Mark(empty)
+		return empty, &Patch{}, nil
 	}
-	return pass, nil
-}
-
-// analysis is all that the engine has worked out for one plan.
-type analysis struct {
-	*rules.Pass
-	options  Options
-	findings []*rules.Finding
-	remedies *remedy.Result
-}
-
-func analyse(evidence Evidence, options Options, effort remedy.Effort) (*analysis, error) {
-	pass, err := evidence.newPass()
+	cfg, err := config.Load(evidence.Plan, evidence.Source)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if options.Progress == nil {
-		options.Progress = func(int, int) {}
+	defer cfg.Close()
+	a, err := analyse(ctx, evidence, cfg, options, request)
+	if err != nil {
+		return nil, nil, err
 	}
-	findings := pass.Find(options.Progress)
-	return &analysis{Pass: pass, options: options, findings: findings, remedies: remedy.Find(pass, findings, effort)}, nil
+	return a.newBuilder().finish(), a.remedies.Patch, nil
+}
+
+// homeOf returns the folder whose accept files apply. Without source, it is the likeliest of those that were searched.
+func (e Evidence) homeOf(tree *config.Tree) string {
+	switch at := slices.IndexFunc(e.Source.Dirs, hasTerraformFiles); {
+	case tree != nil:
+		return cmp.Or(tree.Unit, tree.Dir)
+	case at >= 0 || len(e.Source.Dirs) == 1:
+		return e.Source.Dirs[max(at, 0)]
+	}
+	return "."
+}
+
+func (e Evidence) acceptFiles(tree *config.Tree) (*accept.List, error) {
+	if len(e.Source.Dirs) == 0 {
+		return &accept.List{}, nil
+	}
+	return accept.Load(e.homeOf(tree), e.Source.Getenv, time.Now())
+}
+
+func hasTerraformFiles(folder string) bool {
+	entries, _ := os.ReadDir(folder)
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return config.HasSourceFiles([]string{entry.Name()}) })
 }

@@ -6,19 +6,15 @@ import (
 	"tfexplain/explain/report"
 )
 
-// addHistory says whether the history was read, what would sharpen the edits, and where the user's own files end.
+// addHistory says whether the history was read, and what would sharpen the edits.
 func (b *builder) addHistory() {
-	b.report.HasHistory = b.Tracer.Edits.HasHistory()
+	b.report.HasHistory = b.history.HasHistory()
 	for _, step := range b.report.Steps {
 		for _, root := range step.Roots {
 			if root.Kind == report.PlannedChange {
-				b.addHints(b.Tracer.Edits.Hints(root.Block))
+				b.addHints(b.history.Hints(root.Block))
 			}
 		}
-	}
-	b.report.Downloaded = map[string]report.Location{}
-	for dir, call := range b.Config.Downloads() {
-		b.report.Downloaded[dir] = report.At(call)
 	}
 }
 

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfexplain/explain/internal/remedy"
+	"tfexplain/explain/internal/remedy/verify"
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/internal/whatif"
 	"tfexplain/explain/report"
@@ -19,6 +21,7 @@ import (
 type Source struct {
 	plan   planmodel.MadeUp
 	config *config.Config
+	search config.Search
 }
 
 // VarFile is a file of values for the root module's variables.
@@ -31,7 +34,7 @@ type VarFile struct {
 func LoadSource(dir string, getenv func(string) string) (*Source, error) {
 	plan := planmodel.NewMadeUp()
 	cfg, err := config.LoadSource(dir, plan, getenv)
-	return &Source{plan, cfg}, err
+	return &Source{plan, cfg, config.Search{Dirs: []string{dir}, Getenv: getenv}}, err
 }
 
 // CalledDirs returns the absolute folders of the modules that the source calls, which are no root modules.
@@ -46,21 +49,18 @@ func (s *Source) CalledDirs() (dirs []string) {
 
 // Lint finds what would be needlessly replaced if something else changed. The given files
 // of values override those that Terraform reads unasked. A source can be linted once.
-func Lint(source *Source, varFiles []VarFile) (*report.Lint, error) {
-	lint, _, err := source.lint(varFiles, remedy.ForLint)
+func Lint(ctx context.Context, source *Source, varFiles []VarFile) (*report.Lint, error) {
+	lint, _, err := source.lint(ctx, varFiles, remedy.Request{})
 	return lint, err
 }
 
 // LintFix is Lint with a more thorough search for a patch, which it returns. The patch may have no files.
 // With loosenOrder, it also holds the edits that give some order of operations up.
-func LintFix(source *Source, varFiles []VarFile, loosenOrder bool) (*report.Lint, *Patch, error) {
-	if loosenOrder {
-		return source.lint(varFiles, remedy.ForLooserLintPatch)
-	}
-	return source.lint(varFiles, remedy.ForLintPatch)
+func LintFix(ctx context.Context, source *Source, varFiles []VarFile, loosenOrder bool) (*report.Lint, *Patch, error) {
+	return source.lint(ctx, varFiles, remedy.Request{ForPatch: true, LoosensOrder: loosenOrder})
 }
 
-func (s *Source) lint(varFiles []VarFile, effort remedy.Effort) (*report.Lint, *Patch, error) {
+func (s *Source) lint(ctx context.Context, varFiles []VarFile, request remedy.Request) (*report.Lint, *Patch, error) {
 	assumptions, err := s.setVariables(varFiles)
 	if err != nil {
 		return nil, nil, err
@@ -69,25 +69,32 @@ func (s *Source) lint(varFiles []VarFile, effort remedy.Effort) (*report.Lint, *
 	if err != nil {
 		return nil, nil, err
 	}
-	pass := rules.NewPass(s.plan.Plan, s.config)
+	a, err := prepare(Evidence{Plan: s.plan.Plan, Source: s.search}, s.config, Options{})
+	if err != nil {
+		return nil, nil, err
+	}
 	// A report without findings still says where the files lie.
-	lint := &report.Lint{Report: *(&analysis{Pass: pass}).newBuilder().finish(), Assumptions: assumptions}
-	lint.Warnings, lint.Hints = s.omissions(outlook), nil
-	lint.Downloaded = map[string]report.Location{}
-	for dir, call := range s.config.Downloads() {
-		lint.Downloaded[dir] = report.At(call)
-	}
-	findings := make([][]*rules.Finding, len(outlook.Hazards))
+	lint := &report.Lint{Report: report.Report{Level: report.Source}, Assumptions: assumptions}
+	(&builder{analysis: a, report: &lint.Report}).addPlaces()
+	lint.Warnings = s.omissions(outlook)
+
+	findings, verdicts := make([][]*rules.Finding, len(outlook.Hazards)), a.judgeBy(a.ahead)
 	for n, hazard := range outlook.Hazards {
-		findings[n] = hazard.Findings(pass)
+		findings[n] = rules.Assess(hazard.Traced(a.selector), verdicts, a.ahead, a.accepted.HoldsData)
 	}
-	remedies := remedy.Find(pass, slices.Concat(findings...), effort)
+	request.Command = "tfexplain lint --fix"
+	offerer := a.newOfferer(request)
+	offerer.IsMadeUp = true
+	remedies, err := remedy.Find(ctx, slices.Concat(findings...), offerer, request, &verify.Model{Ahead: a.ahead, Source: offerer.Source, Text: offerer.Text})
+	if err != nil {
+		return nil, nil, err
+	}
 	for n, found := range outlook.Hazards {
 		hazard := found.Report()
 		for at, finding := range findings[n] {
 			// The first instance speaks for the block, unless the patch leaves another.
 			if status := remedies.Status[finding]; at == 0 || hazard.Patch.Available && !status.Available {
-				hazard.Advice, hazard.Patch, hazard.Notes, hazard.Harm = remedies.Advice[finding], status, finding.Notes, finding.Harm()
+				hazard.Advice, hazard.Patch, hazard.Notes, hazard.Harm = remedies.Advice[finding], status, finding.Notes, finding.Harm
 			}
 		}
 		if !hazard.Patch.Available && hazard.Patch.Declined == nil {
@@ -95,6 +102,7 @@ func (s *Source) lint(varFiles []VarFile, effort remedy.Effort) (*report.Lint, *
 		}
 		lint.Hazards, lint.Findings = append(lint.Hazards, hazard), append(lint.Findings, hazard.Finding)
 	}
+	a.accepted.Mark(&lint.Report)
 	return lint, remedies.Patch, nil
 }
 

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -13,16 +14,20 @@ import (
 )
 
 // Why explains whatever an address names. An address without keys names every instance.
-func Why(evidence Evidence, options Options, address string) (*report.Report, []report.Answer, error) {
+func Why(ctx context.Context, evidence Evidence, options Options, address string) (*report.Report, []report.Answer, error) {
 	steps, err := planmodel.SplitAddress(address)
 	if err != nil {
 		return nil, nil, err
 	}
-	a, err := analyse(evidence, options, remedy.ForReport)
+	cfg, err := config.Load(evidence.Plan, evidence.Source)
 	if err != nil {
 		return nil, nil, err
 	}
-	defer a.Config.Close()
+	defer cfg.Close()
+	a, err := analyse(ctx, evidence, cfg, options, remedy.Request{})
+	if err != nil {
+		return nil, nil, err
+	}
 	b := a.newBuilder()
 	calls, rest := planmodel.CutModules(steps)
 	var answers []report.Answer
@@ -39,11 +44,11 @@ func Why(evidence Evidence, options Options, address string) (*report.Report, []
 }
 
 func (b *builder) answer(address string, chain *trace.Step) report.Answer {
-	return report.Answer{Address: address, Chain: b.step(chain), Causes: b.causesOf(b.Tracer.Summarize(chain))}
+	return report.Answer{Address: address, Chain: b.step(chain), Causes: b.causesOf(b.selector.Summaries.Of(chain))}
 }
 
 func (a *analysis) scopesAt(calls []planmodel.Step) []*eval.Scope {
-	evaluator := a.Predictor.Planned
+	evaluator := a.Planned
 	scopes := []*eval.Scope{evaluator.ScopeOf(a.Plan.Root)}
 	for _, step := range calls {
 		var children []*eval.Scope
@@ -65,7 +70,7 @@ func (a *analysis) scopesAt(calls []planmodel.Step) []*eval.Scope {
 func (b *builder) answersIn(scope *eval.Scope, steps []planmodel.Step) (answers []report.Answer) {
 	if len(steps) == 1 || len(steps) == 2 && steps[0].Name == "output" {
 		if name := steps[len(steps)-1].Name; scope.Module.Outputs[name] != nil {
-			return []report.Answer{b.answer(planmodel.Within(scope.Address, "output."+name), b.Tracer.Output(scope, name))}
+			return []report.Answer{b.answer(planmodel.Within(scope.Address, "output."+name), b.selector.Output(scope, name))}
 		}
 	}
 	name, key, rest, ok := planmodel.CutResource(steps)
@@ -95,14 +100,14 @@ func (b *builder) answersAbout(instance *planmodel.Instance, path planmodel.Path
 	}
 	finding := b.findings[instance]
 	if len(path) == 0 {
-		answer := b.answer(instance.Address(), b.Tracer.Change(instance))
+		answer := b.answer(instance.Address(), b.selector.Change(instance))
 		answer.Finding = finding
 		if finding != nil {
 			answer.Values = finding.Values
 		}
 		return []report.Answer{answer}
 	}
-	answer := b.answer(instance.Address()+"."+path.String(), b.Tracer.Part(instance, path))
+	answer := b.answer(instance.Address()+"."+path.String(), b.selector.Part(instance, path))
 	if finding != nil && slices.Equal(finding.Attributes, []string{path[0].Name}) {
 		answer.Finding = finding
 	}

@@ -27,6 +27,7 @@ const (
 // List is the entries that apply to one root module.
 type List struct {
 	entries  []entry
+	types    []typeEntry
 	today    string
 	warnings []report.Statement
 }
@@ -37,6 +38,22 @@ type entry struct {
 	// words are the causes that are not addresses.
 	words     []string
 	addresses []pattern
+}
+
+// typeEntry says whether the resources of some types hold data.
+type typeEntry struct {
+	types     pattern
+	holdsData bool
+}
+
+// HoldsData returns the team's word on a resource type. That it holds data outranks that it does not.
+func (l *List) HoldsData(resourceType string) (holds, isSettled bool) {
+	for _, e := range l.types {
+		if e.types.matcher.MatchString(resourceType) {
+			holds, isSettled = holds || e.holdsData, true
+		}
+	}
+	return holds, isSettled
 }
 
 // pattern is an address in which * stands for any text.
@@ -62,11 +79,11 @@ func Load(folder string, getenv func(string) string, now time.Time) (*List, erro
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		entries, err := parse(name, content)
+		entries, types, err := parse(name, content)
 		if err != nil {
 			return nil, err
 		}
-		list.entries = append(list.entries, entries...)
+		list.entries, list.types = append(list.entries, entries...), append(list.types, types...)
 		list.noteChange(tree, path, content, getenv)
 	}
 	return list, nil
@@ -116,6 +133,9 @@ func (l *List) Mark(r *report.Report) {
 		switch {
 		case finding.Action == report.Destroy:
 			about.word = destroyCause
+		case finding.HidesEdit:
+			// The edit is a cause of its own, which an entry must name too.
+			about.roots = append(slices.Clip(about.roots), report.Root{Address: finding.Address, Block: finding.Block, Kind: report.PlannedChange})
 		case finding.IsOnlyDeferred:
 			about.word = deferredCause
 		}

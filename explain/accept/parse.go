@@ -1,6 +1,7 @@
 package accept
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"tfexplain/explain/codes"
 	"tfexplain/explain/report"
@@ -18,7 +21,8 @@ import (
 const maxFileBytes = 256 << 10
 
 var (
-	fileSchema  = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "accept"}}}
+	fileSchema  = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "accept"}, {Type: "resource_types"}}}
+	typesSchema = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "hold_data"}, {Name: "hold_no_data"}}}
 	entrySchema = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{
 		{Name: "address", Required: true}, {Name: "cause", Required: true}, {Name: "reason", Required: true}, {Name: "until"},
 	}}
@@ -46,29 +50,54 @@ func firstMistake(diagnostics hcl.Diagnostics) error {
 	return mistake(*first.Subject, "%s", first.Detail)
 }
 
-func parse(name string, content []byte) ([]entry, error) {
+func parse(name string, content []byte) (entries []entry, types []typeEntry, err error) {
 	if len(content) > maxFileBytes {
-		return nil, fmt.Errorf("%s: it is larger than the limit of %d KiB", name, maxFileBytes>>10)
+		return nil, nil, fmt.Errorf("%s: it is larger than the limit of %d KiB", name, maxFileBytes>>10)
 	}
+	// PowerShell saves UTF-16. The decoder replaces what is not valid, and does not fail.
+	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	if err := checkPlain(name, content); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	file, diagnostics := hclsyntax.ParseConfig(content, name, hcl.InitialPos)
 	if err := firstMistake(diagnostics); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	body, diagnostics := file.Body.Content(fileSchema)
 	if err := firstMistake(diagnostics); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	entries := make([]entry, len(body.Blocks))
-	for n, block := range body.Blocks {
-		var err error
-		if entries[n], err = parseEntry(block); err != nil {
-			return nil, err
+	for _, block := range body.Blocks {
+		if block.Type == "accept" {
+			e, entryErr := parseEntry(block)
+			entries, err = append(entries, e), cmp.Or(err, entryErr)
+		} else {
+			more, typesErr := parseTypes(block)
+			types, err = append(types, more...), cmp.Or(err, typesErr)
 		}
 	}
-	return entries, nil
+	return entries, types, err
+}
+
+func parseTypes(block *hcl.Block) (types []typeEntry, err error) {
+	body, diagnostics := block.Body.Content(typesSchema)
+	if err := firstMistake(diagnostics); err != nil {
+		return nil, err
+	}
+	for _, schema := range typesSchema.Attributes {
+		argument := body.Attributes[schema.Name]
+		if argument == nil {
+			continue
+		}
+		list, diagnostics := hcl.ExprList(argument.Expr)
+		if diagnostics.HasErrors() || slices.ContainsFunc(list, func(item hcl.Expression) bool { return textOf(item) == "" || strings.Contains(textOf(item), ".") }) {
+			return nil, mistake(argument.Range, "%s must be a list of resource types in double quotes, in which * stands for any text", argument.Name)
+		}
+		for _, item := range list {
+			types = append(types, typeEntry{newPattern(textOf(item)), argument.Name == "hold_data"})
+		}
+	}
+	return types, nil
 }
 
 // checkPlain refuses expressions, with which a request's file could keep the parser busy without end.

@@ -37,5 +37,7 @@ func init() {
 		report.LinesDiffer:     "the differences are in lines {count} to {total}",
 		report.OnlyFormChanges: "{attribute} differs only in {because}",
 		report.CallsPlanTime:   "it calls {other}, which gives another time in each plan",
+		report.TakesNewValue:   "{attribute} takes the new {other} of {subject}",
+		report.GzipMayDiffer:   "{attribute} holds gzip, whose bytes this version may write differently from the one that made what is deployed",
 	})
 }

@@ -36,5 +36,7 @@ func init() {
 		report.EndsByReplacing:    "{because}. Applying ends this, but only by giving up what is deployed",
 		report.MayBreakIt:         "{because}. Nothing is known to convert them back, so applying may break it",
 		report.EndsUntilNextTime:  "{because}. Applying ends this until it next runs out",
+		report.UndoesNeighbour:    "{attribute} leaves out what {names} {names?adds:add}, so this update deletes that, and the next plan makes it again",
+		report.WindowIsTooWide:    "the {names} of {subject} covers its whole life, so every plan renews it",
 	})
 }

@@ -37,11 +37,16 @@ func init() {
 		report.MakesACycle:        "the patched source would have a cycle",
 		report.WouldNotWait:       "{subject} would no longer wait for {other}",
 		report.InputsDoNotOrder:   "the inputs of {subject} do not make all of it wait for {other}",
-		report.MayReadTooEarly:    "{subject} may look at what {other} does, and would be read too early",
+		report.MayReadTooEarly:    "{subject} reads a file that {other} may write, and would be read too early",
 		report.WouldMissChange:    "{subject} uses the {attribute} of {other}, which a plan can show with its old value, so an earlier read would miss its next change",
 		report.WouldBeStale:       "{subject} would be planned on a value that this plan's apply may still change",
 		report.WouldBecomeUnknown: "the {attribute} of {subject} would become unknown",
 		report.WouldReadFileEarly: "the {attribute} of {subject} would read a file while planning, and a fresh checkout may lack it",
 		report.WouldChangeValue:   "it would change the {attribute} of {subject}",
+		report.KeepsItsWait:       "{subject} asks the outside world, so it keeps its wait for {other}",
+		report.WouldHideChange:    "an earlier read could hide a real change: {because}",
+		report.WouldBeSensitive:   "the value from {subject} may be sensitive, and the edit would spread that mark",
+		report.InOtherVersion:     "{subject} at {location} is downloaded, so this needs another version of it. The change to ask its authors for: {because}",
+		report.ThroughInput:       "Through the input {attribute} of {subject} at {location}: {because}",
 	})
 }

@@ -68,5 +68,7 @@ func init() {
 		report.OutputUsesUnknown:     "{subject} uses something that is unknown until apply",
 		report.OutputUsesChange:      "{subject} uses something that changes",
 		report.OutputUntraced:        "{subject} cannot be traced",
+		report.IsInNoRevision:        "{attribute} differs, and no revision in the Git history gives what is deployed, so that was applied from elsewhere",
+		report.FollowsSetting:        "the provider sets {attribute}, because of an edit to when the resource runs out",
 	})
 }

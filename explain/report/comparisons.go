@@ -5,6 +5,8 @@ const (
 	ComesOutSame                Kind = "comes_out_same"
 	ChangesOnlyWith             Kind = "changes_only_with"
 	WillDiffer                  Kind = "will_differ"
+	TakesNewValue               Kind = "takes_new_value"
+	GzipMayDiffer               Kind = "gzip_may_differ"
 	AndEdited                   Kind = "and_edited"
 	KnownToDiffer               Kind = "known_to_differ"
 	KnownPartDiffers            Kind = "known_part_differs"

@@ -54,6 +54,7 @@ const (
 type Finding struct {
 	// Block is the address without keys, and Module the path of the module that declares it.
 	Address, Block, Module string
+	Type                   string
 	// Pattern is the address with [*] for each key.
 	Pattern string
 	Action  Action
@@ -69,13 +70,19 @@ type Finding struct {
 	// IsTriggered is true when replace_triggered_by asks for the replacement.
 	IsTriggered bool
 	Harm        Harm
+	// MayLoseData is true for a deleted object of which nothing says whether it holds data.
+	MayLoseData bool
 	Location    Location
 
 	Verdict Verdict
 	// Grounds says why the verdict is what it is. A destroy and a failure have no verdict, and it gives their reason.
 	Grounds Statement
-	// Follows is the address of the needless change without which this one would vanish, if there is one.
+	// Follows is the address of the change that this one only comes with, and whose verdict it takes, if there is one.
 	Follows string
+	// HidesEdit is true when the value changes for another reason than the roots, which only make it unknown.
+	HidesEdit bool
+	// AfterStages is empty unless the report's stages help.
+	AfterStages AfterStages
 	// LacksSource is true when the verdict is unknown, and the source that might decide it is missing.
 	LacksSource bool
 	// IsOnlyDeferred is true when nothing but a deferred read sets the change off.
@@ -94,6 +101,14 @@ type Finding struct {
 	Accepted *Acceptance
 	// Values is empty unless they were asked for.
 	Values []ValueChange
+}
+
+// DataLoss is the code of the note on a destroyed object that holds data.
+const DataLoss = "data_loss"
+
+// EndangersApply is true when the apply will or may fail on the finding, or lose its object.
+func (f *Finding) EndangersApply() bool {
+	return len(f.Obstacles) > 0 || f.Grounds.Kind == ProviderIsUnknown
 }
 
 // HasNote is true when one of the finding's notes has the code.

@@ -24,6 +24,8 @@ const (
 	ReadLostFile        Kind = "read_lost_file"
 	ArchivesFileModes   Kind = "archives_file_modes"
 	NowEndsInCRLF       Kind = "now_ends_in_crlf"
+	UndoesNeighbour     Kind = "undoes_neighbour"
+	WindowIsTooWide     Kind = "window_is_too_wide"
 	HasRunOut           Kind = "has_run_out"
 	IsAlwaysRunOut      Kind = "is_always_run_out"
 	// Probably marks one of the above as inferred.

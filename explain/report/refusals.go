@@ -2,6 +2,8 @@ package report
 
 // The kinds of statement that say why there is no patch. A remedy's own are on its page.
 const (
+	InOtherVersion  Kind = "in_other_version"
+	ThroughInput    Kind = "through_input"
 	NoKnownEdit     Kind = "no_known_edit"
 	StillChanges    Kind = "still_changes"
 	NextPlanDecides Kind = "next_plan_decides"
@@ -38,6 +40,9 @@ const (
 	InputsDoNotOrder   Kind = "inputs_do_not_order"
 	MayReadTooEarly    Kind = "may_read_too_early"
 	WouldMissChange    Kind = "would_miss_change"
+	KeepsItsWait       Kind = "keeps_its_wait"
+	WouldHideChange    Kind = "would_hide_change"
+	WouldBeSensitive   Kind = "would_be_sensitive"
 	WouldBeStale       Kind = "would_be_stale"
 	WouldBecomeUnknown Kind = "would_become_unknown"
 	WouldReadFileEarly Kind = "would_read_file_early"

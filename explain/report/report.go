@@ -24,7 +24,8 @@ type Report struct {
 	Level      Level
 	HasHistory bool
 	// Version is that of the Terraform or OpenTofu that made the plan.
-	Version string
+	Version    string
+	ByOpenTofu bool
 	// Errored and Incomplete plans may lack changes.
 	Errored, Incomplete bool
 	Warnings            []Statement
@@ -40,6 +41,9 @@ type Report struct {
 	// Failures are the blocks whose count or for_each a deferred read makes unknown, in an errored plan.
 	Failures []*Finding
 
+	// Stages are the applies to make before the whole one. WhyNoStages says why they do not help some finding, and may be nil.
+	Stages      []TargetedApply
+	WhyNoStages *Statement
 	// Steps is the graph of causes that all chains share. A StepID is an index into it.
 	Steps []Step
 	// RepositoryDir is the root module's folder within its repository, or "" if it is not known to be in one.

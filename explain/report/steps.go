@@ -27,6 +27,8 @@ const (
 	EditOrDrift           Kind = "edit_or_drift"
 	GivenNewValue         Kind = "given_new_value"
 	EditOrLookup          Kind = "edit_or_lookup"
+	IsInNoRevision        Kind = "is_in_no_revision"
+	FollowsSetting        Kind = "follows_setting"
 	ProbablyEdited        Kind = "probably_edited"
 	Uses                  Kind = "uses"
 	UsesLocal             Kind = "uses_local"

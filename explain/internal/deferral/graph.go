@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
@@ -69,29 +70,50 @@ func (n Node) IsManaged() bool { return n.kind == resourceNode && n.resource.IsM
 // Graph says what waits for what. It loads only the modules that are asked about.
 type Graph struct {
 	config *config.Config
-	edges  map[Node][]Node
+	edges  memo.Map[Node, []Edge]
+	before memo.Map[Node, []Node]
 }
 
 // NewGraph makes the graph of a configuration.
-func NewGraph(cfg *config.Config) *Graph { return &Graph{config: cfg, edges: map[Node][]Node{}} }
+func NewGraph(cfg *config.Config) *Graph { return &Graph{config: cfg} }
 
-// Targets returns the nodes that references in a module name.
-func Targets(module *config.Module, refs ...config.Reference) (nodes []Node) {
+// Edge leads to a node. A reference such as x[0] orders that one instance at apply, and then has its key.
+type Edge struct {
+	Node
+	Key planmodel.Key
+}
+
+// EdgesTo returns the edges that references in a module make.
+func EdgesTo(module *config.Module, refs ...config.Reference) (edges []Edge) {
 	for _, ref := range refs {
 		switch ref.Kind {
 		case config.ToResource:
-			if module.Resources[ref.Resource] != nil {
-				nodes = append(nodes, Node{Module: module, resource: ref.Resource})
+			if resource := module.Resources[ref.Resource]; resource != nil && resource.Repeats() && len(ref.Rest) > 0 {
+				edges = append(edges, Edge{NodeOf(resource), ref.Rest[0]})
+			} else if resource != nil {
+				edges = append(edges, Edge{Node: NodeOf(resource)})
 			}
 		case config.ToVariable:
-			nodes = append(nodes, Node{Module: module, kind: variableNode, name: ref.Name})
+			edges = append(edges, Edge{Node: Node{Module: module, kind: variableNode, name: ref.Name}})
 		case config.ToLocal:
-			nodes = append(nodes, Node{Module: module, kind: localNode, name: ref.Name})
+			edges = append(edges, Edge{Node: Node{Module: module, kind: localNode, name: ref.Name}})
 		case config.ToModule:
 			if call := module.Calls[ref.Name]; call != nil {
-				nodes = append(nodes, callTarget(call, ref.Rest))
+				edges = append(edges, Edge{Node: callTarget(call, ref.Rest)})
 			}
 		}
+	}
+	return edges
+}
+
+// Targets returns the nodes that references in a module name.
+func Targets(module *config.Module, refs ...config.Reference) []Node {
+	return nodesOf(EdgesTo(module, refs...))
+}
+
+func nodesOf(edges []Edge) (nodes []Node) {
+	for _, edge := range edges {
+		nodes = append(nodes, edge.Node)
 	}
 	return nodes
 }
@@ -109,55 +131,59 @@ func callTarget(call *config.Call, rest planmodel.Path) Node {
 	return Node{Module: child, kind: endNode}
 }
 
-// Before returns what a node waits for directly.
+// Before returns the blocks that a node waits for directly.
 func (g *Graph) Before(n Node) []Node {
-	edges, ok := g.edges[n]
-	if !ok {
-		edges = g.findEdges(n)
-		if n.kind != startNode && n.Module.Caller != nil {
-			edges = append(edges, Node{Module: n.Module, kind: startNode})
-		}
-		edges = slices.DeleteFunc(edges, func(other Node) bool { return other == n })
-		g.edges[n] = edges
-	}
-	return edges
+	return g.before.Once(n, func() []Node { return nodesOf(g.Edges(n)) })
 }
 
-func (g *Graph) findEdges(n Node) []Node {
+// Edges returns what a node waits for directly.
+func (g *Graph) Edges(n Node) []Edge {
+	return g.edges.Once(n, func() []Edge {
+		edges := g.findEdges(n)
+		if n.kind != startNode && n.Module.Caller != nil {
+			edges = append(edges, Edge{Node: Start(n.Module)})
+		}
+		return slices.DeleteFunc(edges, func(edge Edge) bool { return edge.Node == n })
+	})
+}
+
+func (g *Graph) findEdges(n Node) (edges []Edge) {
 	module, call := n.Module, n.Module.Caller
 	switch n.kind {
 	case resourceNode:
 		resource := n.Resource()
-		edges := Targets(module, slices.Concat(resource.References(), resource.DependsOn)...)
+		edges = EdgesTo(module, slices.Concat(resource.References(), resource.DependsOn)...)
 		if provider := g.config.Providers[resource.Provider]; provider != nil {
 			if home := g.config.ModuleAt(provider.ModulePath); home != nil {
-				edges = append(edges, Node{Module: home, kind: providerNode, name: resource.Provider})
+				edges = append(edges, Edge{Node: ProviderNode(home, resource.Provider)})
 			}
 		}
 		return edges
 	case providerNode:
-		return Targets(module, g.config.InSource(g.config.Providers[n.name]).Body.References()...)
+		return EdgesTo(module, g.config.InSource(g.config.Providers[n.name]).Body.References()...)
 	case variableNode:
 		if call != nil && call.Arguments[n.name] != nil {
-			return Targets(call.Parent, call.Arguments[n.name].References...)
+			return EdgesTo(call.Parent, call.Arguments[n.name].References...)
 		}
 	case localNode:
 		if local := module.Locals[n.name]; local != nil {
-			return Targets(module, local.References...)
+			return EdgesTo(module, local.References...)
 		}
 	case outputNode:
 		output := module.Outputs[n.name]
-		return Targets(module, slices.Concat(output.Value.References, output.DependsOn, output.Conditions)...)
+		return EdgesTo(module, slices.Concat(output.Value.References, output.DependsOn, output.Conditions)...)
 	case startNode:
-		edges := Targets(call.Parent, slices.Concat(call.References(), call.Enabled.ReferencesIfAny(), call.DependsOn)...)
+		edges = EdgesTo(call.Parent, slices.Concat(call.References(), call.Enabled.ReferencesIfAny(), call.DependsOn)...)
 		if call.Parent.Caller != nil {
-			edges = append(edges, Node{Module: call.Parent, kind: startNode})
+			edges = append(edges, Edge{Node: Node{Module: call.Parent, kind: startNode}})
 		}
 		return edges
 	case endNode:
-		return Contents(module)
+		for _, node := range Contents(module) {
+			edges = append(edges, Edge{Node: node})
+		}
 	}
-	return nil
+	return edges
 }
 
 // Contents returns the nodes that a module declares, in a fixed order. Each call stands for all that is in it.

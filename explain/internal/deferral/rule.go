@@ -68,10 +68,14 @@ type blockWaits struct {
 	reasons          map[*planmodel.Module][]Reason
 }
 
-// NewRule makes the rule for a configuration. Pending says which of the plan's changes count.
-func NewRule(plan *planmodel.Plan, cfg *config.Config, pending func(*planmodel.Instance) bool) *Rule {
-	graph := NewGraph(cfg)
-	return &Rule{Graph: graph, plan: plan, config: cfg, changes: newPendingChanges(plan, graph, pending), waits: map[*config.Resource]*blockWaits{}}
+// NewRule makes the rule for a configuration.
+func NewRule(plan *planmodel.Plan, cfg *config.Config) *Rule {
+	return (&Rule{Graph: NewGraph(cfg), plan: plan, config: cfg}).Counting((*planmodel.Instance).Pending)
+}
+
+// Counting returns the same rule for a later plan, which has only some of this one's changes.
+func (r *Rule) Counting(pending func(*planmodel.Instance) bool) *Rule {
+	return &Rule{Graph: r.Graph, plan: r.plan, config: r.config, changes: newPendingChanges(r.plan, r.Graph, pending), waits: map[*config.Resource]*blockWaits{}}
 }
 
 // Reasons returns every ground on which a read waits. Instances share the list, so the caller must not change it.

@@ -41,7 +41,7 @@ func ruleFor(t *testing.T, sketch synth.Sketch) (*deferral.Rule, *planmodel.Plan
 	if err != nil {
 		t.Fatal(err)
 	}
-	return deferral.NewRule(plan, cfg, (*planmodel.Instance).Pending), plan
+	return deferral.NewRule(plan, cfg), plan
 }
 
 // whyDeferred spells a read's reasons as "route: changes". It is empty for a read that is made at plan time.

@@ -56,8 +56,8 @@ func firstParent(commit *history.Commit) *history.Commit {
 }
 
 // likeliestDeployed is for an edit that no value shows to be undeployed, such as a new depends_on.
-func (f *Finder) likeliestDeployed(module *config.Module) *revision {
-	if commit := cmp.Or(f.given, f.proven); commit != nil {
+func (f *Finder) likeliestDeployed(module *config.Module, shown *history.Commit) *revision {
+	if commit := cmp.Or(f.given, shown); commit != nil {
 		return f.revisionOf(commit)
 	}
 	head := f.revisionOf(f.repository.Head)

@@ -12,6 +12,7 @@ import (
 
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/memo"
+	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -50,6 +51,8 @@ type Answer struct {
 	IsAdopted bool
 	// Deployed is the value as the deployed revision configures it, before any digest. Its Data is cty.NilVal if that is not known.
 	Deployed eval.Value
+	// Revision is the commit that is shown to give the deployed value, if one is.
+	Revision *history.Commit
 	// ofDeferredReads are the inferred edits that are shown to change the arguments of a deferred read on the way.
 	ofDeferredReads []report.Edit
 	// hint says what would sharpen the answer.
@@ -58,6 +61,7 @@ type Answer struct {
 
 func (a Answer) and(other Answer) Answer {
 	a.Status, a.hint = max(a.Status, other.Status), cmp.Or(a.hint, other.hint)
+	a.Revision = cmp.Or(a.Revision, other.Revision)
 	a.IsAdopted, a.Folders = a.IsAdopted || other.IsAdopted, append(slices.Clip(a.Folders), other.Folders...)
 	a.Edits, a.Untracked = append(slices.Clip(a.Edits), other.Edits...), append(slices.Clip(a.Untracked), other.Untracked...)
 	a.ofDeferredReads = append(slices.Clip(a.ofDeferredReads), other.ofDeferredReads...)
@@ -72,9 +76,9 @@ type Finder struct {
 
 	// repository is nil until it is needed, and where there is none to read.
 	repository *history.Repository
-	// given is the revision that the user says is deployed, and proven the last one that was shown to be.
-	given, proven *history.Commit
-	log           widenedLog
+	// given is the revision that the user says is deployed.
+	given *history.Commit
+	log   widenedLog
 
 	answers          memo.ByInstance[memo.Named[Answer]]
 	hints            map[string][]report.Statement
@@ -90,25 +94,24 @@ type Finder struct {
 	variantsMade, bytesParsed int
 }
 
-// New makes a Finder, which reads nothing until it is asked. Planned evaluates as Terraform did for this plan.
-func New(plan *planmodel.Plan, cfg *config.Config, planned *eval.Evaluator) *Finder {
-	return &Finder{
-		plan: plan, config: cfg, planned: planned, checkout: newCheckout(),
+// New makes a Finder, which reads no revision until it is asked. If base is set, it names the one that is deployed.
+func New(worlds *world.Worlds, base string) (f *Finder, err error) {
+	f = &Finder{
+		plan: worlds.Plan, config: worlds.Config, planned: worlds.Planned, checkout: newCheckout(),
 		hints:     map[string][]report.Statement{},
 		revisions: map[*history.Commit]*revision{}, modules: map[string]*localModule{},
 	}
-}
-
-// UseBase names the revision that is deployed, so that no other is tried.
-func (f *Finder) UseBase(name string) error {
+	if base == "" {
+		return f, nil
+	}
 	repository, err := f.config.History()
 	if err != nil {
-		return fmt.Errorf("--base cannot be used: %w", err)
+		return nil, fmt.Errorf("--base cannot be used: %w", err)
 	}
-	if f.given, err = repository.Resolve(name); err != nil {
-		return fmt.Errorf("--base %q names no commit in this clone; fetch it first", name)
+	if f.given, err = repository.Resolve(base); err != nil {
+		return nil, fmt.Errorf("--base %q names no commit in this clone; fetch it first", base)
 	}
-	return nil
+	return f, nil
 }
 
 // HasHistory is true when there is a repository that can be read.

@@ -9,6 +9,7 @@ import (
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
+	"tfexplain/planmodel/history"
 )
 
 // OfPresence says what was edited for an instance to be created or destroyed: a block, or a count or for_each.
@@ -127,7 +128,8 @@ func (v *variant) declaresBlockOf(instance *planmodel.Instance) bool {
 
 // OfWait returns the line that makes a read wait for something, if the deployed revision has no such wait.
 // The reference is in the depends_on of the call or, if that is nil, in the data source's own block.
-func (f *Finder) OfWait(read *planmodel.Instance, call *config.Call, ref config.Reference) []report.Edit {
+// Shown is the revision that the change which it waits for shows to be deployed. It may be nil.
+func (f *Finder) OfWait(read *planmodel.Instance, call *config.Call, ref config.Reference, shown *history.Commit) []report.Edit {
 	resource := f.planned.Resource(read)
 	if resource == nil || ref.Range.Filename == "" || !f.HasHistory() {
 		return nil
@@ -140,7 +142,7 @@ func (f *Finder) OfWait(read *planmodel.Instance, call *config.Call, ref config.
 		return nil
 	}
 	f.localModule(module.Dir, module.Files)
-	deployed := f.likeliestDeployed(module)
+	deployed := f.likeliestDeployed(module, shown)
 	hunks := deployed.module(module.Dir).byName[name]
 	at := slices.IndexFunc(hunks, func(h *hunk) bool { return h.Line <= ref.Range.Start.Line && ref.Range.Start.Line <= h.lastLine })
 	if at < 0 || deployed.isIncomplete || !f.isTracked(ref.Range.Filename) && hunks[at].isPresence {

@@ -143,8 +143,7 @@ func (s *search) proven(r *revision, isFresh, isRecent bool, then eval.Value) An
 	if !isExact || len(edits) == 0 || !isSure || s.mayHaveBeenApplied(r, then) {
 		return Answer{Status: NotKnown, Edits: asInferred(edits)}
 	}
-	s.Finder.proven = r.commit
-	answer := Answer{Status: Edited, Edits: edits}
+	answer := Answer{Status: Edited, Edits: edits, Revision: r.commit}
 	if found == exact {
 		answer.Deployed = then
 	}

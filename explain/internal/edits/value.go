@@ -7,7 +7,7 @@ import (
 
 	"tfexplain/explain/internal/bootscript"
 	"tfexplain/explain/internal/eval"
-	"tfexplain/explain/internal/predict"
+	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/stored"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
@@ -131,7 +131,7 @@ func (f *Finder) ofArgument(instance *planmodel.Instance, part planmodel.Path, d
 // read is deferred, nothing shows that they get that far: a length or a lookup may come out as it was.
 func throughRead(read *planmodel.Instance, behind Answer) Answer {
 	if !read.Deferred() {
-		return Answer{Status: behind.Status, Edits: behind.Edits}
+		return Answer{Status: behind.Status, Edits: behind.Edits, Revision: behind.Revision}
 	}
 	answer := Answer{Status: NotKnown, Edits: asInferred(behind.Edits), ofDeferredReads: behind.ofDeferredReads}
 	if behind.Status == Edited {
@@ -149,7 +149,7 @@ func isOutdated(instance *planmodel.Instance, part planmodel.Path, onDisk eval.V
 
 func hasNewResult(read *eval.Origin) bool {
 	previous := read.Instance.PreviousRead()
-	return previous != nil && len(read.Path) > 0 && !read.Instance.Deferred() && !planmodel.Identical(previous.At(read.Path), read.Instance.Planned().At(read.Path))
+	return len(read.Path) > 0 && previous.Has(read.Path[0].Name) && !read.Instance.Deferred() && !planmodel.Identical(previous.At(read.Path), read.Instance.Planned().At(read.Path))
 }
 
 // ofRead says what was edited for a data source to have other arguments than last time, which only the saved plan shows.
@@ -238,5 +238,5 @@ func asInferred(edits []report.Edit) []report.Edit {
 
 // isUnseenLookup is true for the result of a data source that may have answered otherwise last time.
 func isUnseenLookup(read *eval.Origin) bool {
-	return !isComputed(read) && read.Instance.PreviousRead() == nil && !predict.IsAmbient(read.Instance.Resource.Type)
+	return !isComputed(read) && read.Instance.PreviousRead() == nil && !provider.IsAmbient(read.Instance.Resource.Type)
 }

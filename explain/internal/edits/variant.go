@@ -14,6 +14,7 @@ import (
 
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/memo"
+	"tfexplain/explain/internal/world"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
@@ -80,7 +81,7 @@ func (v *variant) evaluator() *eval.Evaluator {
 	if v.evaluation == nil {
 		revised, plan := v.finder.config.Revised(v), *v.finder.plan
 		plan.Variables = v.variables(revised.Root)
-		v.evaluation = eval.New(&plan, revised, &lastApply{v}, eval.Options{AtApply: true})
+		v.evaluation = world.AtLastApply(&plan, revised, v.fromSource)
 	}
 	return v.evaluation
 }

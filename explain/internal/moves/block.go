@@ -1,6 +1,7 @@
 package moves
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,14 @@ type Block struct {
 	From, To string
 	// Target is the declaration in Module that To starts with.
 	Target config.Declaration
+	// Keyed are the blocks whose count or for_each gives a key that the move rests on.
+	Keyed []Repeated
+}
+
+// Repeated is a count or for_each, and the module that it is written in.
+type Repeated struct {
+	Module *config.Module
+	config.Repetition
 }
 
 // Text is the block as source.
@@ -78,14 +87,10 @@ type wideMove struct {
 
 // serves is true when a move takes each object that it covers to its own new address, and Terraform would accept it.
 func (m *Moves) serves(wide wideMove) bool {
-	key := wide.from.String() + "\x00" + wide.to.String()
-	serves, ok := m.serving[key]
-	if !ok {
-		serves = !m.isDeclared(wide.from, wide.anyKey) && m.takesEachHome(wide) &&
+	return m.serving.Once(wide.from.String()+"\x00"+wide.to.String(), func() bool {
+		return !m.isDeclared(wide.from, wide.anyKey) && m.takesEachHome(wide) &&
 			!slices.ContainsFunc(m.instancesAt(wide.to, wide.anyKey), func(instance *planmodel.Instance) bool { return instance.Deployed() != nil })
-		m.serving[key] = serves
-	}
-	return serves
+	})
 }
 
 func (m *Moves) takesEachHome(wide wideMove) bool {
@@ -95,7 +100,7 @@ func (m *Moves) takesEachHome(wide wideMove) bool {
 		if wide.anyKey {
 			home[len(wide.to)-1].Key = own[len(wide.from)-1].Key
 		}
-		if move := m.Renamed(old); !IsDestroyed(old) || move != nil && !slices.Equal(addressOf(move.To), home) {
+		if move := m.Renamed(old); move == nil || move.From != old || !slices.Equal(addressOf(move.To), home) {
 			return false
 		}
 	}
@@ -127,7 +132,8 @@ func (m *Moves) isDeclared(at address, anyKey bool) bool {
 	for n, step := range at {
 		name, isCall := strings.CutPrefix(step.Name, "module.")
 		if !isCall {
-			return declarationOf(scope.Module, step.Name) != nil
+			declared, _ := declarationOf(scope.Module, step.Name)
+			return declared != nil
 		}
 		call := scope.Module.Calls[name]
 		if call == nil {
@@ -141,15 +147,15 @@ func (m *Moves) isDeclared(at address, anyKey bool) bool {
 	return true
 }
 
-func declarationOf(module *config.Module, stepName string) *config.Declaration {
+func declarationOf(module *config.Module, stepName string) (*config.Declaration, config.Repetition) {
 	if name, isCall := strings.CutPrefix(stepName, "module."); isCall && module.Calls[name] != nil {
-		return &module.Calls[name].Declaration
+		return &module.Calls[name].Declaration, module.Calls[name].Repetition
 	}
 	steps, _ := planmodel.SplitAddress(stepName)
 	if name, _, _, _ := planmodel.CutResource(steps); module.Resources[name] != nil {
-		return &module.Resources[name].Declaration
+		return &module.Resources[name].Declaration, module.Resources[name].Repetition
 	}
-	return nil
+	return nil, config.Repetition{}
 }
 
 // placed puts the rename of a block into the local module that declares it, where it serves every caller.
@@ -166,8 +172,17 @@ func (m *Moves) placed(wide wideMove) Block {
 		module, from, to = inner, from[depth:], to[depth:]
 	}
 	block := Block{Module: module, From: from.String(), To: to.String()}
-	if target := declarationOf(module, to[0].Name); target != nil {
+	if target, _ := declarationOf(module, to[0].Name); target != nil {
 		block.Target = *target
+	}
+	// The first index is there whenever any is, so a block that only gains count can always move to it.
+	isToFirst := !slices.ContainsFunc(from, hasKey) && !slices.ContainsFunc(to, func(step planmodel.Step) bool { return step.Key.Name != "" || step.Key.Index > 0 })
+	for _, step := range to {
+		_, repetition := declarationOf(module, step.Name)
+		if !isToFirst && (hasKey(step) || slices.ContainsFunc(from, hasKey)) {
+			block.Keyed = append(block.Keyed, Repeated{module, repetition})
+		}
+		module = cmp.Or(calledModule(module, step.Name), module)
 	}
 	return block
 }

@@ -2,6 +2,7 @@ package moves
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -55,17 +56,42 @@ func compare(old, coming *planmodel.Instance, evaluator *eval.Evaluator) (like l
 			like.addUnknownParts(old, coming, name, evaluator)
 		}
 	}
-	like.hasSameName = HaveSameName(old, coming) || like.keepsName(coming, resource)
+	like.hasSameName = haveSameName(old, coming) || like.keepsName(coming, evaluator) || like.spellsID(old)
 	return like
 }
 
-// keepsName is for a unique name whose place, such as a zone, the plan leaves unknown. It is true when
-// the name matches, and the place either does too or is left to the provider.
-func (l *likeness) keepsName(coming *planmodel.Instance, resource *config.Resource) bool {
+// keepsName is for a unique name of which the plan leaves a part unknown. It is true when
+// the name matches, and its place either does too or is left to the provider.
+func (l *likeness) keepsName(coming *planmodel.Instance, evaluator *eval.Evaluator) bool {
 	naming, ok := provider.NamingOf(coming.Resource.Type)
-	return ok && slices.Contains(l.same, naming.Attribute) && !slices.ContainsFunc(naming.Within, func(name string) bool {
-		return resource.Body.Has(name) && !slices.Contains(l.same, name)
+	if !ok || stored.AtRoute(configuredIn(evaluator, coming), naming.Attribute).IsNull() {
+		return false
+	}
+	return !slices.ContainsFunc(append([]string{naming.Attribute}, naming.Within...), func(route string) bool {
+		name, _, _ := strings.Cut(route, "/")
+		return !evaluator.Argument(coming, name).Data.IsNull() && !slices.Contains(l.same, name) && !planmodel.IsEmpty(coming.Planned().Get(name))
 	})
+}
+
+func configuredIn(evaluator *eval.Evaluator, instance *planmodel.Instance) func(string) cty.Value {
+	return func(name string) cty.Value { return evaluator.Argument(instance, name).Data }
+}
+
+// spellsID is true when the provider knows the object by nothing but arguments that match, as it does a bucket's policy.
+func (l *likeness) spellsID(old *planmodel.Instance) bool {
+	id := planmodel.TextOf(old.Deployed().Get("id"))
+	var texts []string
+	for _, name := range l.same {
+		if value := old.Deployed().Get(name); value.Type() == cty.String && planmodel.TextOf(value) != "" {
+			texts = append(texts, value.AsString())
+		}
+	}
+	slices.SortFunc(texts, func(a, b string) int { return len(b) - len(a) })
+	rest := id
+	for _, text := range texts {
+		rest = strings.Replace(rest, text, "", 1)
+	}
+	return len(l.undecided) == 0 && rest != id && strings.Trim(rest, "/:,|_") == ""
 }
 
 // isFilledIn is true when a deployed attribute has the value that it gets if nobody sets it.
@@ -123,25 +149,29 @@ func withUnsetAs(deployed, planned cty.Value) cty.Value {
 	return cty.TupleVal(blocks)
 }
 
-// UniqueName spells the name that no other object of an instance's type can have at the same time,
-// with the place in which that holds. It is false for a type without one, and for an unknown name.
-func UniqueName(resourceType string, values *planmodel.Values) (string, bool) {
+// uniqueName spells the name that no other object of a type can have at the same time, with
+// the place in which that holds. It is false for a type without one, and for an unknown name.
+func uniqueName(resourceType string, attribute func(name string) cty.Value) (string, bool) {
 	naming, ok := provider.NamingOf(resourceType)
-	if !ok || planmodel.TextOf(values.Get(naming.Attribute)) == "" {
+	if !ok || planmodel.TextOf(stored.AtRoute(attribute, naming.Attribute)) == "" {
 		return "", false
 	}
-	parts := []cty.Value{cty.StringVal(resourceType), values.Get(naming.Attribute)}
-	for _, name := range naming.Within {
-		parts = append(parts, values.Get(name))
+	parts := []cty.Value{cty.StringVal(resourceType), stored.AtRoute(attribute, naming.Attribute)}
+	for _, route := range naming.Within {
+		part := stored.AtRoute(attribute, route)
+		if part.IsKnown() && planmodel.IsZero(part) {
+			part = planmodel.Null
+		}
+		parts = append(parts, part)
 	}
 	name := cty.TupleVal(parts)
 	return planmodel.Canonical(name), name.IsWhollyKnown()
 }
 
-// HaveSameName is true when one instance asks for the unique name that another's object has.
-func HaveSameName(old, coming *planmodel.Instance) bool {
-	deployed, isNamed := UniqueName(old.Resource.Type, old.Deployed())
-	planned, isKnown := UniqueName(coming.Resource.Type, coming.Planned())
+// haveSameName is true when one instance asks for the unique name that another's object has.
+func haveSameName(old, coming *planmodel.Instance) bool {
+	deployed, isNamed := uniqueName(old.Resource.Type, old.Deployed().Get)
+	planned, isKnown := uniqueName(coming.Resource.Type, coming.Planned().Get)
 	return isNamed && isKnown && deployed == planned
 }
 
@@ -169,17 +199,25 @@ func indexOf(deployed []*planmodel.Instance) *lookalikes {
 	return index
 }
 
-// of narrows the objects down by the argument that the fewest of them share. It is false if too many are left.
-func (l *lookalikes) of(coming *planmodel.Instance, resource *config.Resource) ([]*planmodel.Instance, bool) {
+// of narrows the objects down by the argument that the fewest of them share. It returns none if too many are left.
+func (l *lookalikes) of(coming *planmodel.Instance, resource *config.Resource) []*planmodel.Instance {
 	fewest := l.all
-	if len(fewest) <= maxRivals || resource == nil {
-		return fewest, len(fewest) <= maxRivals
-	}
-	for _, name := range slices.DeleteFunc(resource.Body.Names(), provider.IsTags) {
-		value := coming.Planned().Get(name)
-		if sharing := l.byText[[2]string{name, planmodel.Canonical(value)}]; len(sharing) > 0 && len(sharing) < len(fewest) && !planmodel.IsEmpty(value) {
-			fewest = sharing
+	if len(fewest) > maxRivals && resource != nil {
+		for _, name := range slices.DeleteFunc(resource.Body.Names(), provider.IsTags) {
+			value := coming.Planned().Get(name)
+			if sharing := l.byText[[2]string{name, planmodel.Canonical(value)}]; len(sharing) > 0 && len(sharing) < len(fewest) && !planmodel.IsEmpty(value) {
+				fewest = sharing
+			}
 		}
 	}
-	return fewest, len(fewest) <= maxRivals
+	if len(fewest) > maxRivals {
+		return nil
+	}
+	return fewest
+}
+
+// IsKnownByName is true when an object's id is its name, so that one which is made again has the same.
+func IsKnownByName(instance *planmodel.Instance) bool {
+	naming, ok := provider.NamingOf(instance.Resource.Type)
+	return ok && planmodel.Identical(instance.Deployed().Get("id"), stored.AtRoute(instance.Deployed().Get, naming.Attribute))
 }

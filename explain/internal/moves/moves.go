@@ -4,6 +4,8 @@ package moves
 
 import (
 	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/forecast"
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 )
@@ -17,37 +19,22 @@ type Move struct {
 	Assumed *eval.Lookups
 }
 
-// Moves holds the moves of one plan. It looks for them when it is first asked.
+// Moves holds the renames and the shifts of one plan.
 type Moves struct {
+	*Renames
 	plan *planmodel.Plan
 	// future evaluates the configuration as it will be at apply.
 	future *eval.Evaluator
 
-	renames *renames
-	shifts  map[string]*Shift
-	// restored evaluates as if each rename had its moved block.
-	restored *eval.Evaluator
+	shifts memo.Map[string, *Shift]
 	// serving remembers which wide moved blocks serve. below holds the changes at or below each address.
-	serving map[string]bool
+	serving memo.Map[string, bool]
 	below   map[string][]*planmodel.Instance
 }
 
-// New makes the Moves of a plan.
-func New(plan *planmodel.Plan, future *eval.Evaluator) *Moves {
-	return &Moves{plan: plan, future: future, shifts: map[string]*Shift{}, serving: map[string]bool{}}
-}
-
-// Renamed returns the rename of which an instance is the destroyed or the created side, or nil.
-func (m *Moves) Renamed(instance *planmodel.Instance) *Move {
-	if !instance.Created() && !instance.Removed() {
-		return nil
-	}
-	return m.findRenames().moves[instance]
-}
-
-// Candidates returns the created instances that a destroyed one may have become, where that is not clear.
-func (m *Moves) Candidates(destroyed *planmodel.Instance) []*planmodel.Instance {
-	return m.findRenames().candidates[destroyed]
+// New adds the shifts to a plan's renames. A block is searched for one when it is first asked about.
+func New(ahead *forecast.Forecast, renames *Renames) *Moves {
+	return &Moves{Renames: renames, plan: ahead.Plan, future: ahead.Future}
 }
 
 // IsDestroyed is true when the plan deletes an instance's object and makes no new one at its address.

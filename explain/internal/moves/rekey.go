@@ -15,8 +15,6 @@ type Rekeying struct {
 	// Module declares the block whose count is the length of List. It is the resource's, or a module call's above it.
 	Module *config.Module
 	List   hclsyntax.Expression
-	// Value is the list as it is now.
-	Value cty.Value
 	// Member is the attribute of each element that gives its key. It is empty for a list of strings.
 	Member string
 	// Blocks move each object that is still wanted from its index to its key.
@@ -51,7 +49,7 @@ func (m *Moves) Rekey(shift *Shift) *Rekeying {
 		to[level].Key = config.Named(keys[index])
 		rekeying.Blocks = append(rekeying.Blocks, Block{Module: m.future.Config.Root, From: own[:level+1].String(), To: to.String()})
 	}
-	rekeying.Blocks = slices.Compact(rekeying.Blocks)
+	rekeying.Blocks = slices.CompactFunc(rekeying.Blocks, func(a, b Block) bool { return a.From == b.From && a.To == b.To })
 	return rekeying
 }
 
@@ -77,7 +75,7 @@ func (m *Moves) listAt(instance *planmodel.Instance, levelsUp int) (*Rekeying, [
 	}
 	for _, member := range slices.Concat([]string{"", "name"}, planmodel.MemberNames(elements[0])) {
 		if keys, ok := keysFrom(elements, member); ok {
-			return &Rekeying{Module: scope.Module, List: length.Args[0], Value: list.Data, Member: member, IsOwn: levelsUp == 0}, keys
+			return &Rekeying{Module: scope.Module, List: length.Args[0], Member: member, IsOwn: levelsUp == 0}, keys
 		}
 	}
 	return nil, nil

@@ -2,11 +2,12 @@ package moves
 
 import (
 	"slices"
+	"strconv"
 
 	"tfexplain/planmodel"
 )
 
-// Shift is a block with count whose members have moved along the list that drives it. Terraform tells
+// Shift is a block that is keyed by position, and whose members have moved along the list that drives it. Terraform tells
 // instances apart by index, so it turns each object into its neighbour.
 type Shift struct {
 	// Moves are in order of their new index.
@@ -26,34 +27,32 @@ func (m *Moves) Shifted(instance *planmodel.Instance) *Shift {
 	if !instance.Resource.IsManaged() || !isIndexed(instance) {
 		return nil
 	}
-	shift, ok := m.shifts[instance.Block()]
-	if !ok {
-		shift = m.findShift(m.plan.InstancesOf(instance.Block()))
-		m.shifts[instance.Block()] = shift
-	}
+	shift := m.shifts.Once(instance.Block(), func() *Shift { return m.findShift(m.plan.InstancesOf(instance.Block())) })
 	if shift == nil || shift.from[instance] == nil && shift.to[instance] == nil {
 		return nil
 	}
 	return shift
 }
 
-func isIndexed(instance *planmodel.Instance) bool {
-	for module := instance.Module; module.Parent != nil; module = module.Parent {
-		if module.Step.Key.Kind == planmodel.IndexKey {
-			return true
-		}
-	}
-	return instance.Key.Kind == planmodel.IndexKey
+// isPosition is true for an index, and for a key that spells one, as where for_each is keyed by the place in a list.
+func isPosition(step planmodel.Step) bool {
+	_, err := strconv.ParseUint(step.Key.Name, 10, 16)
+	return step.Key.Kind == planmodel.IndexKey || err == nil
 }
 
-// differInIndexOnly is true for two instances of a block whose for_each keys are the same.
-func differInIndexOnly(a, b *planmodel.Instance) bool {
-	for first, second := a.Module, b.Module; first != second; first, second = first.Parent, second.Parent {
-		if first.Step.Key.Name != second.Step.Key.Name || first.Step.Key.Kind != second.Step.Key.Kind {
-			return false
-		}
+func isIndexed(instance *planmodel.Instance) bool {
+	isFound := isPosition(planmodel.Step{Key: instance.Key})
+	for module := instance.Module; !isFound && module.Parent != nil; module = module.Parent {
+		isFound = isPosition(module.Step)
 	}
-	return a != b && a.Key.Name == b.Key.Name && a.Key.Kind == b.Key.Kind
+	return isFound
+}
+
+// differInIndexOnly is true for two instances of a block whose keys are the same, but for those that are positions.
+func differInIndexOnly(a, b *planmodel.Instance) bool {
+	return a != b && slices.EqualFunc(addressOf(a), addressOf(b), func(first, second planmodel.Step) bool {
+		return first == second || first.Key.Kind == second.Key.Kind && isPosition(first) && isPosition(second)
+	})
 }
 
 func (m *Moves) findShift(instances []*planmodel.Instance) *Shift {
@@ -97,18 +96,14 @@ func (m *Moves) isSurelyAnother(instance *planmodel.Instance) bool {
 
 // arrivalAt finds the one object, at another index, that is what the configuration asks for at an instance's address.
 func (m *Moves) arrivalAt(coming *planmodel.Instance, index *lookalikes) *Move {
-	olds, areFew := index.of(coming, m.future.Resource(coming))
-	if !areFew {
-		return nil
-	}
 	var moves []*Move
-	for _, old := range olds {
+	for _, old := range index.of(coming, m.future.Resource(coming)) {
 		if !differInIndexOnly(old, coming) {
 			continue
 		}
 		if like := compare(old, coming, m.future); !like.differs && len(like.same) > 0 && (like.hasSameName || !like.retagged) {
 			like.dropped = slices.DeleteFunc(like.dropped, func(name string) bool { return isOverlooked(old, coming, name) })
-			moves = append(moves, &Move{From: old, To: coming, Doubt: m.doubtOf(old, match{coming, like}), Assumed: like.assumed})
+			moves = append(moves, &Move{From: old, To: coming, Doubt: doubtOf(m.future, old, coming, like), Assumed: like.assumed})
 		}
 	}
 	if len(moves) != 1 {

@@ -53,3 +53,8 @@ func Distinct[T comparable](items []T) (kept []T) {
 	}
 	return kept
 }
+
+// RefuseFor is Refuse for a kind of refusal about one subject.
+func RefuseFor(kind report.Kind, subject string) error {
+	return Refuse(report.Statement{Kind: kind, Subject: subject})
+}

@@ -9,6 +9,8 @@ type PureSource struct {
 	// Renderer is empty where only the provider can compute the result.
 	Renderer Renderer `json:"renderer"`
 	Defaults Defaults `json:"defaults"`
+	// Writes is the argument that names a file which it writes when it is read.
+	Writes string `json:"writes"`
 	// Impure are the arguments that make it read the disk, and the results that vary by themselves.
 	Impure []string `json:"impure"`
 }
@@ -35,3 +37,9 @@ func PureSourceOf(dataType string) (PureSource, bool) {
 	}
 	return PureSource{}, false
 }
+
+// IsPure is true for a data source that only computes, and looks nothing up.
+func IsPure(dataType string) bool { return len(pureSources(dataType)) > 0 }
+
+// IsAmbient is true for a lookup, such as the region, that tells about the provider's session or the cloud itself.
+func IsAmbient(dataType string) bool { return LookupOf(dataType).Kind == Ambient }

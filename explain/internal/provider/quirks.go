@@ -31,6 +31,8 @@ type Quirk struct {
 	Other string `json:"other"`
 	// Defaults are the members, at any depth, that a service adds to a Padded document.
 	Defaults map[string]jsontext.Value `json:"defaults"`
+	// Settings are the arguments that say when a resource runs out. An edit of one is the cause instead.
+	Settings []string `json:"settings"`
 	// Neighbour is another resource that must be in the plan.
 	Neighbour *Neighbour `json:"neighbour"`
 	// Alias is a resource or data source that, if it is in the plan, says what the planned value stands for.
@@ -67,6 +69,8 @@ const (
 	Smaller Relation = "smaller"
 	// EqualsOther is true when the planned value is the deployed value of another attribute.
 	EqualsOther Relation = "equals_other"
+	// SpansOther is true when the first of Settings is planned to be no less than Other.
+	SpansOther Relation = "spans_other"
 	// Padded is true for two JSON documents that differ only in empty members and defaults.
 	Padded Relation = "padded"
 )
@@ -78,6 +82,11 @@ type Neighbour struct {
 	// Under the relation Fewer, each element that is left over must be named so.
 	Attributes []string `json:"attributes"`
 	Names      []string `json:"names"`
+	// Adds is for a neighbour that names the resource, and adds one element to it. It maps members of
+	// that element to the neighbour's attributes that hold the same.
+	Adds map[string]string `json:"adds"`
+	// Shares are further attributes that the neighbour has as the resource does.
+	Shares []string `json:"shares"`
 }
 
 // Alias is a resource that gives another name to something.
@@ -103,22 +112,24 @@ type Reason string
 
 // The reasons that a row may give.
 const (
-	NameForARN     Reason = "name_for_arn"
-	AliasResolved  Reason = "alias_resolved"
-	LetterCase     Reason = "letter_case"
-	OtherSpelling  Reason = "other_spelling"
-	OtherOrder     Reason = "other_order"
-	WrongArgument  Reason = "wrong_argument"
-	StoredDecoded  Reason = "stored_decoded"
-	FilledIn       Reason = "filled_in"
-	NotReadBack    Reason = "not_read_back"
-	AlteredNearby  Reason = "altered_nearby"
-	ServiceChanges Reason = "service_changes"
-	Stopped        Reason = "stopped"
-	NotImported    Reason = "not_imported"
-	FileMissing    Reason = "file_missing"
-	RunOut         Reason = "run_out"
-	AlwaysRunOut   Reason = "always_run_out"
+	NameForARN      Reason = "name_for_arn"
+	AliasResolved   Reason = "alias_resolved"
+	LetterCase      Reason = "letter_case"
+	OtherSpelling   Reason = "other_spelling"
+	OtherOrder      Reason = "other_order"
+	WrongArgument   Reason = "wrong_argument"
+	StoredDecoded   Reason = "stored_decoded"
+	FilledIn        Reason = "filled_in"
+	NotReadBack     Reason = "not_read_back"
+	AlteredNearby   Reason = "altered_nearby"
+	UndoesNeighbour Reason = "undoes_neighbour"
+	WindowTooWide   Reason = "window_too_wide"
+	ServiceChanges  Reason = "service_changes"
+	Stopped         Reason = "stopped"
+	NotImported     Reason = "not_imported"
+	FileMissing     Reason = "file_missing"
+	RunOut          Reason = "run_out"
+	AlwaysRunOut    Reason = "always_run_out"
 )
 
 // The reasons that hold for any provider, and need no row.

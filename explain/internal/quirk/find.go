@@ -18,9 +18,22 @@ type Change struct {
 	Path     planmodel.Path
 	// IsConfigured is false when the source is known not to set the attribute.
 	IsConfigured bool
-	// History is nil where there is none.
-	History History
+	// Editing says what the history shows. It is asked only once a reason fits, since that may take time.
+	Editing func() Editing
 }
+
+// Editing is what is known of whether somebody changed a value in the configuration.
+type Editing int
+
+// The answers.
+const (
+	CannotTell Editing = iota
+	// Unedited is for a value that each revision gives as it is planned.
+	Unedited
+	Edited
+	// Adopted is for a block that is new, though its object is not, as after `terraform import`.
+	Adopted
+)
 
 // difference is a Change, or a part of one of its blocks, with the two values.
 type difference struct {
@@ -38,7 +51,8 @@ func Find(change Change) *Match {
 		return runOut(d)
 	}
 	for _, rule := range []func(difference) *Match{byRow, blockByBlock, inAnotherForm, byImport, byRefresh, byNewDefault} {
-		if match := rule(d); match != nil {
+		// No reason outranks an edit that the history shows.
+		if match := rule(d); match != nil && (d.editing() != Edited || match.Reason == provider.UndoesNeighbour) {
 			match.Path = change.Path
 			return match
 		}
@@ -69,19 +83,16 @@ func WasAppliedSo(instance *planmodel.Instance, path planmodel.Path) bool {
 func (d difference) form() stored.Form { return stored.Of(d.Instance, d.Path) }
 
 func (d difference) editing() Editing {
-	switch {
-	case WasAppliedSo(d.Instance, d.Path):
+	if WasAppliedSo(d.Instance, d.Path) {
 		return Unedited
-	case d.History == nil:
-		return CannotTell
 	}
-	return d.History.Editing(d.Instance, d.Path)
+	return d.Editing()
 }
 
 // runOut is the one reason that holds where no known value changes: a provider may blame a flag of its own.
 func runOut(d difference) *Match {
 	for _, row := range provider.QuirksOf(d.Instance.Resource.Type) {
-		if row.Reason == provider.RunOut && covers(row, stored.Route(d.Path)) {
+		if len(row.Settings) > 0 && covers(row, stored.Route(d.Path)) && d.othersFit(row) && d.isRelated(row) {
 			return matchOf(row)
 		}
 	}

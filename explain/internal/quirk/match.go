@@ -16,6 +16,8 @@ type Match struct {
 	Path planmodel.Path
 	// Names are what the reason is about: the argument to use instead, another resource, or files.
 	Names []string
+	// Settings are the arguments that say when a resource runs out.
+	Settings []string
 	// Inferred is true when an edit is not ruled out.
 	Inferred bool
 
@@ -33,30 +35,32 @@ type meaning struct {
 }
 
 var meanings = map[provider.Reason]meaning{
-	provider.NameForARN:     {report.Mismatch, report.StoresARN, report.ComesBack, false},
-	provider.AliasResolved:  {report.Mismatch, report.StoresTarget, report.ComesBack, false},
-	provider.LetterCase:     {report.Mismatch, report.StoresOtherCase, report.ComesBack, false},
-	provider.OtherSpelling:  {report.Mismatch, report.StoresOtherSpelling, report.ComesBack, false},
-	provider.OtherOrder:     {report.Mismatch, report.StoresOtherOrder, report.ComesBack, false},
-	provider.WrongArgument:  {report.Mismatch, report.StoresElsewhere, report.ComesBack, false},
-	provider.StoredDecoded:  {report.Mismatch, report.StoresDecoded, report.ComesBack, false},
-	provider.FilledIn:       {report.Mismatch, report.ServiceFillsIn, report.ComesBack, false},
-	provider.NotReadBack:    {report.Mismatch, report.DoesNotReadBack, report.ComesBack, false},
-	provider.AlteredNearby:  {report.Mismatch, report.NeighbourAlters, report.ComesBack, false},
-	provider.ServiceChanges: {report.Mismatch, report.ChangesInUse, report.ComesBack, false},
-	provider.NeverEdited:    {report.Mismatch, report.NoRevisionDiffers, report.MayComeBack, false},
-	provider.NewDefault:     {report.Mismatch, report.HasNewDefault, report.EndsByReplacing, false},
-	provider.Stopped:        {report.Drift, report.IsStopped, report.EndsByReplacing, false},
-	provider.NotImported:    {report.Imported, report.ImportDidNotRead, report.EndsByReplacing, false},
-	provider.ImportDiffers:  {report.Imported, report.ImportReadOther, report.EndsByReplacing, true},
-	provider.FileMissing:    {report.Environment, report.FileIsMissing, report.ComesBackElsewhere, true},
-	provider.AbsolutePath:   {report.Environment, report.HoldsAbsolutePath, report.ComesBackElsewhere, true},
-	provider.UntrackedFile:  {report.Environment, report.ReadsUntracked, report.ComesBackElsewhere, true},
-	provider.LostFile:       {report.Environment, report.ReadLostFile, report.ComesBackElsewhere, true},
-	provider.FileModes:      {report.Environment, report.ArchivesFileModes, report.ComesBackElsewhere, true},
-	provider.GainedCRLF:     {report.LineEndings, report.NowEndsInCRLF, report.MayBreakIt, true},
-	provider.RunOut:         {report.Expired, report.HasRunOut, report.EndsUntilNextTime, true},
-	provider.AlwaysRunOut:   {report.Expired, report.IsAlwaysRunOut, report.ComesBack, true},
+	provider.NameForARN:      {report.Mismatch, report.StoresARN, report.ComesBack, false},
+	provider.AliasResolved:   {report.Mismatch, report.StoresTarget, report.ComesBack, false},
+	provider.LetterCase:      {report.Mismatch, report.StoresOtherCase, report.ComesBack, false},
+	provider.OtherSpelling:   {report.Mismatch, report.StoresOtherSpelling, report.ComesBack, false},
+	provider.OtherOrder:      {report.Mismatch, report.StoresOtherOrder, report.ComesBack, false},
+	provider.WrongArgument:   {report.Mismatch, report.StoresElsewhere, report.ComesBack, false},
+	provider.StoredDecoded:   {report.Mismatch, report.StoresDecoded, report.ComesBack, false},
+	provider.FilledIn:        {report.Mismatch, report.ServiceFillsIn, report.ComesBack, false},
+	provider.NotReadBack:     {report.Mismatch, report.DoesNotReadBack, report.ComesBack, false},
+	provider.AlteredNearby:   {report.Mismatch, report.NeighbourAlters, report.ComesBack, false},
+	provider.UndoesNeighbour: {report.Mismatch, report.UndoesNeighbour, report.ComesBack, false},
+	provider.WindowTooWide:   {report.Expired, report.WindowIsTooWide, report.ComesBack, true},
+	provider.ServiceChanges:  {report.Mismatch, report.ChangesInUse, report.ComesBack, false},
+	provider.NeverEdited:     {report.Mismatch, report.NoRevisionDiffers, report.MayComeBack, false},
+	provider.NewDefault:      {report.Mismatch, report.HasNewDefault, report.EndsByReplacing, false},
+	provider.Stopped:         {report.Drift, report.IsStopped, report.EndsByReplacing, false},
+	provider.NotImported:     {report.Imported, report.ImportDidNotRead, report.EndsByReplacing, false},
+	provider.ImportDiffers:   {report.Imported, report.ImportReadOther, report.EndsByReplacing, true},
+	provider.FileMissing:     {report.Environment, report.FileIsMissing, report.ComesBackElsewhere, true},
+	provider.AbsolutePath:    {report.Environment, report.HoldsAbsolutePath, report.ComesBackElsewhere, true},
+	provider.UntrackedFile:   {report.Environment, report.ReadsUntracked, report.ComesBackElsewhere, true},
+	provider.LostFile:        {report.Environment, report.ReadLostFile, report.ComesBackElsewhere, true},
+	provider.FileModes:       {report.Environment, report.ArchivesFileModes, report.ComesBackElsewhere, true},
+	provider.GainedCRLF:      {report.LineEndings, report.NowEndsInCRLF, report.MayBreakIt, true},
+	provider.RunOut:          {report.Expired, report.HasRunOut, report.EndsUntilNextTime, true},
+	provider.AlwaysRunOut:    {report.Expired, report.IsAlwaysRunOut, report.ComesBack, true},
 }
 
 // Attribute names the value that changes, as far as a report may.

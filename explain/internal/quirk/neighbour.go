@@ -13,24 +13,45 @@ import (
 
 // neighbours returns the addresses of the resources that alter this one, or nil if they do not account for the change.
 func (d difference) neighbours(row provider.Quirk) (addresses []string) {
-	altered := []func(name string) cty.Value{d.earlier.Get}
+	elements := []cty.Value{cty.NilVal}
 	if row.Relation == provider.Fewer {
-		altered = nil
-		for _, block := range d.leftOver() {
-			altered = append(altered, func(name string) cty.Value { return planmodel.Member(block, name) })
-		}
+		elements = d.leftOver()
 	}
-	for _, attribute := range altered {
+	for _, element := range elements {
 		var found []*planmodel.Instance
 		for _, name := range row.Neighbour.Names {
-			found = append(found, d.referringTo(row.Neighbour, planmodel.TextOf(attribute(name)))...)
+			value := d.earlier.Get(name)
+			if row.Relation == provider.Fewer && row.Neighbour.Adds == nil {
+				value = planmodel.Member(element, name)
+			}
+			found = append(found, d.referringTo(row.Neighbour, planmodel.TextOf(value))...)
 		}
+		found = slices.DeleteFunc(found, func(neighbour *planmodel.Instance) bool {
+			differs := func(name string) bool {
+				return !planmodel.Identical(d.earlier.Get(name), neighbour.Deployed().Get(name))
+			}
+			return row.Neighbour.Adds != nil && (neighbour.Removed() || slices.ContainsFunc(row.Neighbour.Shares, differs) || !adds(neighbour, element, row.Neighbour.Adds))
+		})
 		if len(found) == 0 {
 			return nil
 		}
 		addresses = append(addresses, slices.MinFunc(found, planmodel.CompareInstances).Address())
 	}
-	return addresses
+	return slices.Compact(addresses)
+}
+
+// adds is true when an element is what a neighbour has made. A member named "" stands for an element that is one value.
+func adds(neighbour *planmodel.Instance, element cty.Value, attributes map[string]string) bool {
+	for member, attribute := range attributes {
+		value, own := element, neighbour.Deployed().Get(attribute)
+		if member != "" {
+			value = planmodel.Member(element, member)
+		}
+		if !planmodel.Identical(value, own) && (!planmodel.IsZero(value) || !planmodel.IsZero(own)) {
+			return false
+		}
+	}
+	return true
 }
 
 // aliasTarget returns what the planned value stands for, if an alias in the plan says.

@@ -32,13 +32,12 @@ func (d difference) firstRow(editing func() Editing) *Match {
 		if isNamed && target != planmodel.TextOf(d.deployed) {
 			continue
 		}
-		if row.Strength == provider.Proved || isNamed || d.Instance.Change.Importing && row.Reason == provider.NotImported {
+		// That the two values are one thing says nothing of an import.
+		if row.Reason == provider.NotImported && d.Instance.Change.Importing || row.Reason != provider.NotImported && (row.Strength == provider.Proved || isNamed) {
 			return match
 		}
-		answer := editing()
-		isLikely := row.Strength == provider.Likely || answer == Adopted && row.Reason == provider.NotImported
-		if answer == Unedited || answer != Edited && isLikely {
-			match.Inferred = answer != Unedited
+		if answer := editing(); answer == Unedited || row.Strength != provider.Possible || answer == Adopted && row.Reason == provider.NotImported {
+			match.Inferred = !WasAppliedSo(d.Instance, d.Path)
 			return match
 		}
 	}
@@ -46,7 +45,7 @@ func (d difference) firstRow(editing func() Editing) *Match {
 }
 
 func matchOf(row provider.Quirk) *Match {
-	match := &Match{Reason: row.Reason, isFromRow: true}
+	match := &Match{Reason: row.Reason, Settings: row.Settings, isFromRow: true}
 	if row.Instead != "" {
 		match.Names = []string{row.Instead}
 	}
@@ -72,26 +71,13 @@ func (d difference) valuesFit(row provider.Quirk) bool {
 func (d difference) othersFit(row provider.Quirk) bool {
 	allFit := func(patterns map[string]string, values *planmodel.Values) bool {
 		for route, pattern := range patterns {
-			if _, ok := d.captures(pattern, at(values, route)); !ok {
+			if _, ok := d.captures(pattern, stored.AtRoute(values.Get, route)); !ok {
 				return false
 			}
 		}
 		return true
 	}
 	return allFit(row.With, d.earlier) && allFit(row.WithPlanned, d.Instance.Planned())
-}
-
-// at follows a route, and takes the first of each list of blocks on the way.
-func at(values *planmodel.Values, route string) cty.Value {
-	names := strings.Split(route, "/")
-	value := values.Get(names[0])
-	for _, name := range names[1:] {
-		if blocks := planmodel.Elements(value); len(blocks) > 0 {
-			value = blocks[0]
-		}
-		value = planmodel.Member(value, name)
-	}
-	return value
 }
 
 var (
@@ -167,7 +153,10 @@ func (d difference) isRelated(row provider.Quirk) bool {
 			// A list of one member is reported by that member.
 			planned = d.Instance.Planned().At(d.Path[:last])
 		}
-		return planmodel.Identical(at(d.earlier, row.Other), planned)
+		return planmodel.Identical(stored.AtRoute(d.earlier.Get, row.Other), planned)
+	case provider.SpansOther:
+		window, life := d.Instance.Planned().Get(row.Settings[0]), d.Instance.Planned().Get(row.Other)
+		return window.Type() == cty.Number && life.Type() == cty.Number && !window.IsNull() && !life.IsNull() && window.GreaterThanOrEqualTo(life).RawEquals(cty.True)
 	case provider.Padded:
 		defaults := map[string]cty.Value{}
 		for name, value := range row.Defaults {

@@ -5,149 +5,185 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"strings"
 
 	"tfexplain/explain/internal/patch"
-	"tfexplain/explain/internal/trace"
+	"tfexplain/explain/internal/remedy/offers"
+	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/report"
 )
 
-var errNoKnownEdit = refuse(report.NoKnownEdit, "")
-
-func (o *option) advice() report.Advice {
-	code, _, _ := strings.Cut(string(o.do.Kind), ".")
-	return report.Advice{Code: code, Do: o.do, Cost: o.cost, Snippet: o.snippet}
+// advisor words what a search has found.
+type advisor struct {
+	*search
+	// loose is nil where no trade helps.
+	safe, loose *solution
+	// trades holds the advice of each trade, with the terms that its trial has shown.
+	trades map[*candidate]report.Advice
 }
 
-// stands is true for advice that no trial has shown to be unsafe or useless.
-func (g *goal) stands(o *option) bool {
-	if o.do.Kind == "" || slices.Contains(g.useless, o) {
-		return false
+func newAdvisor(s *search, safe, loose *solution) *advisor {
+	a := &advisor{search: s, safe: safe, loose: loose, trades: map[*candidate]report.Advice{}}
+	if loose == nil {
+		return a
 	}
-	return o.candidate == nil || o.candidate.fault == nil || errors.Is(o.candidate.fault, errTooManyFaults)
-}
-
-// bestFor returns the option to advise for a problem that the patch does not solve. It may be nil.
-func (g *goal) bestFor(p *problem) *option {
-	// A trade that was tried and ends nothing is not worth making.
-	at := slices.IndexFunc(p.options, func(o *option) bool { return g.stands(o) && (o.trade == nil || o.candidate == nil) })
-	if at < 0 {
-		return nil
+	terms := map[*candidate]*offers.Terms{}
+	for _, c := range loose.candidates {
+		terms[c] = &offers.Terms{Losses: loose.trial.Losses[&c.Edit], Command: s.request.Command}
 	}
-	return p.options[at]
-}
-
-// advice puts what the patch does first, and then the best option for each problem that it leaves.
-func (g *goal) advice() (advice []report.Advice) {
-	taken := slices.Concat(g.settled, g.traded)
-	options := slices.Concat(g.betterThanTrade(), taken)
-	for _, p := range g.problemsToAdviseOn(len(taken) > 0) {
-		best := g.bestFor(p)
-		switch {
-		case best == nil || slices.ContainsFunc(p.options, func(o *option) bool { return slices.Contains(taken, o) }):
-		case !best.isAlone:
-			options = append(options, best)
-		case len(taken) == 0:
-			return []report.Advice{best.advice()}
+	for _, g := range s.goals {
+		if g.finding.List == rules.UnknownUpdates {
+			continue
+		}
+		var made []*candidate
+		for _, offer := range a.traded(g) {
+			made = append(made, s.tried[offer].candidate)
+		}
+		for _, c := range patch.Distinct(made) {
+			if loose.outcome(g).IsGone {
+				terms[c].Ended++
+			} else {
+				terms[c].Decided++
+			}
 		}
 	}
-	var advised []*option
-	for _, o := range options {
-		isWanted := slices.Contains(taken, o) || len(advised) < maxAdvised
-		if isWanted && !slices.ContainsFunc(advised, o.advisesTheSameAs) {
-			advised, advice = append(advised, o), append(advice, o.advice())
+	for c, agreed := range terms {
+		if c.offer.IsTrade() {
+			a.trades[c] = c.offer.WithTerms(*agreed)
+		}
+	}
+	return a
+}
+
+// traded returns the offers of the looser patch for a goal that only it helps.
+func (a *advisor) traded(g *goal) []*offers.Offer {
+	if a.loose == nil || a.safe.outcome(g).Helps() {
+		return nil
+	}
+	return a.loose.progress[g].chosen
+}
+
+func (a *advisor) adviceOf(offer *offers.Offer) report.Advice {
+	if tried := a.tried[offer]; tried != nil && a.trades[tried.candidate].Code != "" {
+		return a.trades[tried.candidate]
+	}
+	return offer.Advice()
+}
+
+// advise puts what the patch does first, and then the best advice for each problem that it leaves.
+func (a *advisor) advise(g *goal) (advice []report.Advice) {
+	taken, problems := slices.Concat(a.safe.progress[g].chosen, a.traded(g)), g.own
+	if len(taken) == 0 {
+		problems = slices.Concat(g.own[:1], a.waitsToAdviseOn(g), g.own[1:])
+	}
+	advised := slices.Clone(taken)
+	for _, problem := range problems {
+		best := a.bestFor(g, problem)
+		switch {
+		case best == nil || slices.ContainsFunc(problem.Offers, func(offer *offers.Offer) bool { return slices.Contains(taken, offer) }):
+		case !best.IsAlone:
+			advised = append(advised, best)
+		case len(taken) == 0:
+			return []report.Advice{a.offerer.InOwnFiles(best.Advice(), g.finding)}
+		}
+	}
+	for n, offer := range advised {
+		one := a.offerer.InOwnFiles(a.adviceOf(offer), g.finding)
+		isRepeat := slices.ContainsFunc(advice, func(other report.Advice) bool {
+			return other.Do.Location == one.Do.Location && reflect.DeepEqual(other, one)
+		})
+		if !isRepeat && (n < len(taken) || len(advice) < maxAdvised) {
+			advice = append(advice, one)
 		}
 	}
 	return advice
 }
 
-// betterThanTrade returns the advice that keeps the order, where tfexplain itself can only write the edit that does not.
-func (g *goal) betterThanTrade() (options []*option) {
-	for _, p := range g.near {
-		at := slices.IndexFunc(p.options, func(o *option) bool { return o.trade != nil || o.edit == nil && g.stands(o) })
-		if len(g.traded) > 0 && at >= 0 && p.options[at].trade == nil {
-			options = append(options, p.options[at])
-		}
-	}
-	return options[:min(len(options), 1)]
-}
-
-func (g *goal) problemsToAdviseOn(isSolved bool) []*problem {
+// waitsToAdviseOn returns only a wait that must stay, if there is one, since it is then no use to free the other reads.
+func (a *advisor) waitsToAdviseOn(g *goal) []*offers.Problem {
 	waits := g.near
-	if isSolved {
-		return g.own
-	} else if len(waits) == 0 {
+	if len(waits) == 0 {
 		waits = g.far
 	}
-	if at := slices.IndexFunc(waits, func(p *problem) bool { best := g.bestFor(p); return best != nil && best.keepsWait }); at >= 0 {
-		waits = waits[at : at+1]
-	}
-	return slices.Concat(g.own[:1], waits, g.own[1:])
-}
-
-func (o *option) advisesTheSameAs(other *option) bool {
-	return o.do.Kind == other.do.Kind && o.do.Location == other.do.Location && reflect.DeepEqual(o.advice(), other.advice())
-}
-
-// status says whether the patch of a trial ends the finding, and if not, why not.
-func (g *goal) status(t *trial) report.PatchStatus {
-	switch {
-	case g.isEnded(t):
-		return report.PatchStatus{Available: true}
-	case g.isDecided(t):
-		return report.PatchStatus{Declined: &report.Statement{Kind: report.NextPlanDecides, Names: blocksOf(g.nearReads)}}
-	case len(g.traded) > 0:
-		return report.PatchStatus{Declined: &report.Statement{Kind: report.OnlyByLoosening, Other: t.fixer.effort.command() + " --loosen-order"}}
-	}
-	return report.PatchStatus{Declined: g.whyNot()}
-}
-
-func blocksOf(reads []*trace.Step) (blocks []string) {
-	for _, step := range reads {
-		blocks = append(blocks, step.Read.Block())
-	}
-	return patch.Distinct(blocks)
-}
-
-// whyNot is nil for a finding that no one would expect a patch for.
-func (g *goal) whyNot() *report.Statement {
-	for _, p := range slices.Concat(g.own, g.near, g.far) {
-		if refusal, ok := errors.AsType[*patch.Refusal](p.obstacle()); ok {
-			return &refusal.Statement
+	waits = slices.DeleteFunc(slices.Clone(waits), func(problem *offers.Problem) bool { return problem.IsDormant })
+	for _, problem := range waits {
+		if best := a.bestFor(g, problem); best != nil && best.KeepsWait {
+			return []*offers.Problem{problem}
 		}
 	}
-	if g.shortfall != nil || !g.finding.Verdict.IsAvoidable() && len(g.near) == 0 {
-		return g.shortfall
+	return waits
+}
+
+// bestFor returns the first advice for a problem that no trial has shown to be unsafe or useless, and that no trade goes against. It may be nil.
+func (a *advisor) bestFor(g *goal, problem *offers.Problem) *offers.Offer {
+	for _, offer := range problem.Offers {
+		tried := a.tried[offer]
+		isOnTrial := tried != nil && tried.candidate != nil
+		switch {
+		case offer.IsTrade() && isOnTrial && a.trades[tried.candidate].Code != "":
+			return offer
+		case !offer.HasAdvice() || slices.Contains(a.safe.progress[g].useless, offer):
+		case !isOnTrial || !offer.IsTrade() && (tried.fault == nil || errors.Is(tried.fault, errTooManyFaults)):
+			return offer
+		}
 	}
-	return &report.Statement{Kind: report.NoKnownEdit}
+	return nil
+}
+
+// status says whether a solution's patch ends the finding, and if not, why not.
+func (a *advisor) status(g *goal, final *solution) report.PatchStatus {
+	switch outcome := final.outcome(g); {
+	case outcome.IsGone:
+		return report.PatchStatus{Available: true}
+	case outcome.IsDecided:
+		decides := &report.Statement{Kind: report.NextPlanDecides}
+		for _, step := range g.finding.NearReads {
+			decides.Names = patch.Distinct(append(decides.Names, step.Read.Block()))
+		}
+		return report.PatchStatus{Declined: decides}
+	case len(a.traded(g)) > 0:
+		return report.PatchStatus{Declined: &report.Statement{Kind: report.OnlyByLoosening, Other: a.request.Command + " --loosen-order"}}
+	}
+	for _, problem := range slices.Concat(g.own, g.near, g.far) {
+		if refusal, ok := errors.AsType[*patch.Refusal](a.obstacle(problem)); ok && !problem.IsDormant {
+			return report.PatchStatus{Declined: &refusal.Statement}
+		}
+	}
+	// Nobody expects a patch for a change that is meant.
+	if shortfall := final.progress[g].shortfall; shortfall != nil || !g.finding.Verdict.IsAvoidable() && len(g.near) == 0 {
+		return report.PatchStatus{Declined: shortfall}
+	}
+	return report.PatchStatus{Declined: &report.Statement{Kind: report.NoKnownEdit}}
 }
 
 // obstacle says why a problem's best safe edit is not made. It is nil if some safe edit is still in the running.
-func (p *problem) obstacle() (first error) {
-	for _, o := range p.options {
-		if o.trade == nil && o.candidate != nil && o.candidate.fault == nil {
+func (a *advisor) obstacle(problem *offers.Problem) (first error) {
+	for _, offer := range problem.Offers {
+		err := offer.Declined
+		if offer.HasEdit() {
+			err = a.whyNot(offer)
+		}
+		if offer.HasEdit() && !offer.IsTrade() && err == nil {
 			return nil
 		}
-		if err := o.whyNot(); !errors.Is(err, errNoKnownEdit) {
+		if !errors.Is(err, offers.ErrNoKnownEdit) {
 			first = cmp.Or(first, err)
 		}
 	}
 	return first
 }
 
-// summarize says what a trial's patch does, and what order it gives up, or the looser one would.
-func summarize(final, loose *trial) (summary report.PatchSummary) {
+// summarize says what a solution's patch does, and what order it gives up, or the looser one would.
+func (a *advisor) summarize(final *solution) (summary report.PatchSummary) {
 	for _, c := range final.candidates {
-		summary.Summaries = append(summary.Summaries, c.options[0].do)
-		summary.LoosensOrder = summary.LoosensOrder || c.loosensOrder()
-		summary.OtherCallers = append(summary.OtherCallers, final.fixer.otherCallersOf(c.change)...)
+		summary.Summaries = append(summary.Summaries, a.adviceOf(c.offer).Do)
+		summary.LoosensOrder = summary.LoosensOrder || c.offer.IsTrade()
+		summary.OtherCallers = append(summary.OtherCallers, a.offerer.Callers.Of(c.Files())...)
 	}
-	slices.Sort(summary.OtherCallers)
-	summary.OtherCallers = slices.Compact(summary.OtherCallers)
-	if loose != nil {
-		for _, c := range loose.candidates {
-			if c.loosensOrder() {
-				summary.Trades = append(summary.Trades, report.Trade{Location: c.options[0].do.Location, Losses: loose.terms[c].losses})
+	summary.OtherCallers = slices.Compact(slices.Sorted(slices.Values(summary.OtherCallers)))
+	if a.loose != nil {
+		for _, c := range a.loose.candidates {
+			if c.offer.IsTrade() {
+				summary.Trades = append(summary.Trades, report.Trade{Location: a.trades[c].Do.Location, Losses: offers.GroupLosses(a.loose.trial.Losses[&c.Edit])})
 			}
 		}
 	}

@@ -1,136 +1,285 @@
 package remedy
 
 import (
-	"maps"
+	"cmp"
+	"context"
 	"slices"
 
 	"tfexplain/explain/internal/patch"
+	"tfexplain/explain/internal/remedy/offers"
+	"tfexplain/explain/internal/remedy/verify"
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/report"
 )
 
-// search returns a trial without faults, in which each edit helps some goal.
-//
-// All edits are tried at once. Each fault is laid on the edit upstream of it, whose problem then takes its next
-// option. So the number of trials depends on how many options a problem has, and not on how many problems there are.
-func (f *fixer) search(goals []*goal) *trial {
-	t := f.try(nil)
-	for {
-		wanted := f.wantedBy(goals)
-		batch := slices.DeleteFunc(slices.Clone(wanted), func(c *candidate) bool { return c.isPostponed })
-		if !slices.Equal(batch, t.candidates) {
-			t = f.try(batch)
-		}
-		if len(t.faults) > 0 {
-			f.layFaults(t)
-			continue
-		}
-		for _, c := range wanted {
-			c.isSound, c.isPostponed = c.isSound || !c.isPostponed, false
-		}
-		if len(batch) == len(wanted) && !advanceUnhelped(goals, t) {
-			for _, g := range goals {
-				g.keepChoice()
+// search holds what has been learnt of each offer's edit.
+type search struct {
+	offerer  *offers.Offerer
+	verifier verify.Verifier
+	request  Request
+	goals    []*goal
+
+	tried map[*offers.Offer]*attempt
+	// candidates are by the text of their edits, so that offers which make the same edit share one.
+	candidates map[string]*candidate
+	splits     int
+}
+
+// attempt is an offer's edit, or why it has none.
+type attempt struct {
+	*candidate
+	declined error
+}
+
+// candidate is an edit on trial.
+type candidate struct {
+	verify.Edit
+	offer *offers.Offer
+	// fault is what a trial has shown it to break.
+	fault error
+}
+
+func editsOf(candidates []*candidate) (edits []*verify.Edit) {
+	for _, c := range candidates {
+		edits = append(edits, &c.Edit)
+	}
+	return edits
+}
+
+// solution is a set of edits without faults, of which each helps some goal.
+type solution struct {
+	candidates []*candidate
+	trial      *verify.Trial
+	progress   map[*goal]*progress
+}
+
+// progress is how far the search for one goal has come.
+type progress struct {
+	// chosen are the offers that it asks for now. There are none once it has given up.
+	chosen []*offers.Offer
+	// useless are the offers for its own problems that were tried, and did not end it.
+	useless []*offers.Offer
+	// isWide is true once freeing the near reads alone has proved too little.
+	isWide, hasGivenUp bool
+	// shortfall says why edits that were safe did not end it.
+	shortfall *report.Statement
+}
+
+func (s *solution) outcome(g *goal) verify.Outcome {
+	if len(s.candidates) == 0 {
+		return verify.Outcome{}
+	}
+	return s.trial.Outcome(g.finding)
+}
+
+// solve tries the best edit for every problem at once, and then the next best where that was at fault or did not help.
+// So the number of trials depends on how many offers a problem has, and not on how many problems there are.
+// The waits at the loosened places may be given up.
+func (s *search) solve(ctx context.Context, loosened map[string]bool) *solution {
+	found := &solution{progress: map[*goal]*progress{}}
+	for _, g := range s.goals {
+		found.progress[g] = &progress{}
+	}
+	for ctx.Err() == nil {
+		var wanted []*candidate
+		for _, g := range s.goals {
+			for _, offer := range s.choose(g, found.progress[g], loosened) {
+				wanted = append(wanted, s.tried[offer].candidate)
 			}
-			return t
+		}
+		if wanted = patch.Distinct(wanted); !slices.Equal(wanted, found.candidates) {
+			found.candidates, found.trial = s.sift(ctx, nil, nil, wanted)
+		}
+		if len(found.candidates) == len(wanted) && !s.advanceUnhelped(found) {
+			break
 		}
 	}
+	return found
 }
 
-func (f *fixer) wantedBy(goals []*goal) (wanted []*candidate) {
-	for _, g := range goals {
-		f.choose(g)
-		for _, o := range g.chosen {
-			wanted = append(wanted, o.candidate)
+// choose picks the best edit that is left for each of a goal's problems.
+func (s *search) choose(g *goal, p *progress, loosened map[string]bool) []*offers.Offer {
+	p.chosen = nil
+	problems := slices.Concat(g.own, g.near)
+	if p.isWide {
+		problems = append(problems, g.far...)
+	}
+	isNeeded := false
+	for _, problem := range problems {
+		offer := s.nextEdit(problem, func(offer *offers.Offer) bool { return offer.IsTrade() && loosened[problem.Place] })
+		offer = cmp.Or(offer, s.nextEdit(problem, func(offer *offers.Offer) bool { return !offer.IsTrade() && !slices.Contains(p.useless, offer) }))
+		if offer != nil {
+			p.chosen, isNeeded = append(p.chosen, offer), isNeeded || !problem.IsDormant
 		}
 	}
-	return patch.Distinct(wanted)
+	if p.hasGivenUp || !isNeeded {
+		p.chosen = nil
+	}
+	return p.chosen
 }
 
-// advanceUnhelped is false when no goal has anything else to try.
-func advanceUnhelped(goals []*goal, t *trial) (advanced bool) {
-	for _, g := range goals {
-		if g.hasGivenUp || len(g.chosen) == 0 && (g.isWide || len(g.far) == 0) || g.isHelped(t) {
+// nextEdit returns the best offer whose edit is still in the running, and that passes a filter. It may be nil.
+func (s *search) nextEdit(problem *offers.Problem, accepts func(*offers.Offer) bool) *offers.Offer {
+	for _, offer := range problem.Offers {
+		if offer.HasEdit() && accepts(offer) && s.whyNot(offer) == nil {
+			return offer
+		}
+	}
+	return nil
+}
+
+// whyNot says why an offer gives no patch. It makes the edit the first time that it is asked.
+func (s *search) whyNot(offer *offers.Offer) error {
+	if s.tried[offer] == nil {
+		edit, err := s.offerer.EditOf(offer)
+		s.tried[offer] = &attempt{declined: err}
+		if err == nil {
+			key := edit.Key()
+			if s.candidates[key] == nil {
+				s.candidates[key] = &candidate{Edit: *edit, offer: offer}
+			} else {
+				// One moved block, or one rewritten line, may serve many findings.
+				shared := s.candidates[key]
+				shared.Renames, shared.Ends = append(shared.Renames, edit.Renames...), append(shared.Ends, edit.Ends...)
+			}
+			s.tried[offer].candidate = s.candidates[key]
+		}
+	}
+	if tried := s.tried[offer]; tried.candidate != nil {
+		return tried.fault
+	}
+	return s.tried[offer].declined
+}
+
+// errTooManyFaults says nothing against an edit, so its advice stands.
+var errTooManyFaults = patch.RefuseFor(report.TooManyFaults, "")
+
+// sift adds to some sound edits those of a batch that do no harm, and gives each of the others its fault.
+func (s *search) sift(ctx context.Context, sound []*candidate, last *verify.Trial, batch []*candidate) ([]*candidate, *verify.Trial) {
+	if len(batch) == 0 {
+		return sound, last
+	}
+	trial := s.verifier.Verify(ctx, editsOf(slices.Concat(sound, batch)))
+	if len(trial.Faults) == 0 {
+		return slices.Concat(sound, batch), trial
+	}
+	inBatch := map[*verify.Edit]*candidate{}
+	for _, c := range batch {
+		inBatch[&c.Edit] = c
+	}
+	groups := suspectsOf(trial.Faults, inBatch)
+	if len(groups) == 0 {
+		groups = []suspects{{trial.Faults[0].Err, batch}}
+	}
+	if slices.ContainsFunc(groups, func(group suspects) bool { return len(group.among) == 1 }) {
+		groups = slices.DeleteFunc(groups, func(group suspects) bool { return len(group.among) > 1 })
+	} else {
+		s.splits++
+	}
+	// Half of the edits behind each fault are put off, so that the next trial tells more.
+	isLater := map[*candidate]bool{}
+	for _, group := range groups {
+		for n, c := range group.among {
+			switch {
+			case len(group.among) == 1:
+				c.fault = cmp.Or(c.fault, group.err)
+			case s.splits > s.maxSplits():
+				c.fault = errTooManyFaults
+			}
+			isLater[c] = isLater[c] || n >= (len(group.among)+1)/2
+		}
+	}
+	left := slices.DeleteFunc(slices.Clone(batch), func(c *candidate) bool { return c.fault != nil })
+	first := slices.DeleteFunc(slices.Clone(left), func(c *candidate) bool { return isLater[c] })
+	sound, last = s.sift(ctx, sound, last, first)
+	return s.sift(ctx, sound, last, slices.DeleteFunc(left, func(c *candidate) bool { return !isLater[c] }))
+}
+
+// maxSplits bounds how often the search halves a set of edits to find which is at fault. Most faults need no split.
+func (s *search) maxSplits() int {
+	if s.request.ForPatch {
+		return 1024
+	}
+	return 48
+}
+
+// suspects are the edits of a batch that may be behind one fault, in the batch's order.
+type suspects struct {
+	err   error
+	among []*candidate
+}
+
+func suspectsOf(faults []verify.Fault, inBatch map[*verify.Edit]*candidate) (groups []suspects) {
+	for _, fault := range faults {
+		group := suspects{err: fault.Err}
+		for _, edit := range patch.Distinct(fault.Suspects) {
+			if inBatch[edit] != nil {
+				group.among = append(group.among, inBatch[edit])
+			}
+		}
+		if len(group.among) > 0 {
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
+// advanceUnhelped moves each goal on from a choice that was safe, and did not help. It is false when none has anything else to try.
+func (s *search) advanceUnhelped(found *solution) (hasAdvanced bool) {
+	for _, g := range s.goals {
+		p := found.progress[g]
+		if p.hasGivenUp || len(p.chosen) == 0 && (p.isWide || len(g.far) == 0) || found.outcome(g).Helps() {
 			continue
 		}
-		if len(g.chosen) > 0 {
-			g.shortfall = &report.Statement{Kind: report.StillChanges, Because: g.groundsIn(t)}
+		if len(p.chosen) > 0 {
+			p.shortfall = &report.Statement{Kind: report.StillChanges, Because: withoutPatchedLines(found.outcome(g).Grounds)}
 		}
-		g.advance()
-		advanced = true
+		own := slices.IndexFunc(p.chosen, func(offer *offers.Offer) bool {
+			return slices.ContainsFunc(g.own, func(problem *offers.Problem) bool { return slices.Contains(problem.Offers, offer) })
+		})
+		switch hasAdvanced = true; {
+		case own >= 0:
+			p.useless = append(p.useless, p.chosen[own])
+		case !p.isWide && len(g.far) > 0:
+			p.isWide = true
+		default:
+			p.hasGivenUp = true
+		}
 	}
-	return advanced
+	return hasAdvanced
 }
 
-// groundsIn says why a trial leaves the finding. A line of the patched text is not the user's, so
-// grounds that name one give way to those of the report, or to none.
-func (g *goal) groundsIn(t *trial) *report.Statement {
-	grounds := g.finding.JudgeBy(t.Replan).Grounds
+// withoutPatchedLines drops grounds that name a line, since a line of the patched text is not the user's.
+func withoutPatchedLines(grounds *report.Statement) *report.Statement {
 	for part := grounds; part != nil; part = part.Because {
-		if !part.Location.IsKnown() {
-			continue
+		if part.Location.IsKnown() {
+			return nil
 		}
-		if g.finding.Verdict == report.Unknown {
-			return g.finding.Grounds
-		}
-		return nil
 	}
 	return grounds
 }
 
-func (g *goal) keepChoice() {
-	if len(g.loosened) > 0 {
-		g.traded = g.chosen
-	} else {
-		g.settled = g.chosen
-	}
-}
-
-// searchTrades searches again for the goals that the safe patch does not help, and lets them give up the order of
-// the calls for which no safe edit is left. It returns nil if that helps none.
-func (f *fixer) searchTrades(goals []*goal, safe *trial) *trial {
-	isSafe := func(o *option) bool { return o.trade == nil }
-	isTrade := func(o *option) bool { return o.trade != nil }
-	var hopeful []*goal
-	worthIt := map[string]bool{}
-	for _, g := range goals {
-		loosened := map[string]bool{}
-		for _, p := range g.near {
-			if len(g.settled) == 0 && p.wait.call != nil && f.nextEdit(p, isSafe) == nil && f.nextEdit(p, isTrade) != nil {
-				loosened[placeOfCall(p.wait.call)] = true
-			}
-		}
-		if len(loosened) == 0 || g.isHelped(safe) {
+// solveWithTrades searches again, and gives up the waits for which no safe edit is left. It returns nil if that helps no goal.
+func (s *search) solveWithTrades(ctx context.Context, safe *solution) *solution {
+	loosened := map[string]bool{}
+	for _, g := range s.goals {
+		// A needless update in place does no harm, so it gains from a trade and never asks for one.
+		if g.finding.List == rules.UnknownUpdates || len(g.near) == 0 || safe.outcome(g).Helps() {
 			continue
 		}
-		g.loosened, hopeful = loosened, append(hopeful, g)
-		if g.finding.List != rules.UnknownUpdates {
-			maps.Copy(worthIt, loosened)
+		for _, problem := range g.near {
+			isSafe := func(offer *offers.Offer) bool { return !offer.IsTrade() }
+			if !problem.IsDormant && s.nextEdit(problem, isSafe) == nil && s.nextEdit(problem, (*offers.Offer).IsTrade) != nil {
+				loosened[problem.Place] = true
+			}
 		}
 	}
-	// A needless update in place does no harm, so it gains from a trade and never asks for one.
-	hopeful = slices.DeleteFunc(hopeful, func(g *goal) bool {
-		maps.DeleteFunc(g.loosened, func(call string, _ bool) bool { return !worthIt[call] })
-		return len(g.loosened) == 0
-	})
-	for _, g := range hopeful {
-		g.hasGivenUp, g.isWide, g.useless = false, false, nil
-	}
-	if len(hopeful) == 0 {
+	if len(loosened) == 0 {
 		return nil
 	}
-	// What the safe patch holds is settled, whatever the trades do.
-	settled := make([][]*option, len(goals))
-	for n, g := range goals {
-		settled[n] = g.settled
-	}
-	loose := f.search(goals)
-	for n, g := range goals {
-		g.settled = settled[n]
-	}
-	if !slices.ContainsFunc(loose.candidates, (*candidate).loosensOrder) {
+	loose := s.solve(ctx, loosened)
+	if !slices.ContainsFunc(loose.candidates, func(c *candidate) bool { return c.offer.IsTrade() }) {
 		return nil
 	}
-	loose.stateTerms(hopeful)
 	return loose
 }

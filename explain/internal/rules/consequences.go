@@ -1,19 +1,16 @@
 package rules
 
 import (
+	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
-	"tfexplain/planmodel/config"
 )
 
-// addConsequences tells each finding which resources take a value from it.
-func (p *Pass) addConsequences(findings []*Finding) {
-	byInstance := map[*planmodel.Instance]*Finding{}
-	for _, finding := range findings {
-		byInstance[finding.Instance] = finding
-	}
-	for _, instance := range p.Plan.Changes {
-		resource := p.Predictor.Planned.Resource(instance)
+// Consequences returns, for each replaced instance or changed script, the resources that take a value from it.
+func (s *Selector) Consequences() map[*planmodel.Instance][]report.Consequence {
+	all := map[*planmodel.Instance][]report.Consequence{}
+	for _, instance := range s.Plan.Changes {
+		resource := s.Planned.Resource(instance)
 		if resource == nil || !instance.Updated() && !instance.Replaced() {
 			continue
 		}
@@ -21,19 +18,21 @@ func (p *Pass) addConsequences(findings []*Finding) {
 			if !resource.Body.Has(name) {
 				continue
 			}
-			for _, source := range p.Tracer.Sources(p.Tracer.Attribute(instance, planmodel.Path{config.Named(name)})) {
-				if finding := byInstance[source]; finding != nil && source != instance {
-					finding.addConsequence(instance.Address(), name)
+			for _, source := range s.Summaries.Sources(s.Attribute(instance, world.PathTo(name))) {
+				if source != instance {
+					all[source] = withConsequence(all[source], instance.Address(), name)
 				}
 			}
 		}
 	}
+	return all
 }
 
-func (f *Finding) addConsequence(address, attribute string) {
-	if last := len(f.AlsoChanges) - 1; last < 0 || f.AlsoChanges[last].Address != address {
-		f.AlsoChanges = append(f.AlsoChanges, report.Consequence{Address: address})
+func withConsequence(list []report.Consequence, address, attribute string) []report.Consequence {
+	if len(list) == 0 || list[len(list)-1].Address != address {
+		list = append(list, report.Consequence{Address: address})
 	}
-	last := &f.AlsoChanges[len(f.AlsoChanges)-1]
+	last := &list[len(list)-1]
 	last.Attributes = append(last.Attributes, attribute)
+	return list
 }

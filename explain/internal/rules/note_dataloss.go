@@ -1,17 +1,16 @@
 package rules
 
 import (
+	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/report"
 )
 
 const dataLoss report.Kind = "data_loss.message"
 
-func init() { noteRules = append(noteRules, noteDataLoss) }
-
 // noteDataLoss marks a destroyed object that holds data.
-func noteDataLoss(_ *Pass, finding *Finding) []report.Note {
-	if finding.Harm() != report.LostData {
+func noteDataLoss(_ *forecast.Forecast, finding *Finding) []report.Note {
+	if finding.Harm != report.LostData {
 		return nil
 	}
 	message := report.Statement{Kind: dataLoss}
@@ -21,16 +20,22 @@ func noteDataLoss(_ *Pass, finding *Finding) []report.Note {
 	return noted(message)
 }
 
-// Harm says how much the finding can hurt.
-func (f *Finding) Harm() report.Harm {
-	switch stake := provider.StakeOf(f.Instance.Resource.Type); {
-	case f.List == Failures:
-	case stake == provider.HoldsData && f.deletesItsObject():
-		return report.LostData
-	case stake == provider.Serves:
-		return report.Outage
-	case stake == provider.Disposable:
-		return report.Routine
+// harmOf says how much a finding can hurt. IsUnjudged is true where that may be more, since the type is not known.
+func harmOf(traced *Traced, holdsData HoldsData) (harm report.Harm, isUnjudged bool) {
+	resourceType := traced.Instance.Resource.Type
+	if traced.deletesItsObject() {
+		holds, isSettled := holdsData(resourceType)
+		if holds || !isSettled && provider.LosesData(resourceType, traced.Object.Before.Get) {
+			return report.LostData, false
+		}
+		isUnjudged = !isSettled && !provider.CoversDataLoss(resourceType)
 	}
-	return report.Ordinary
+	switch stake := provider.StakeOf(resourceType); {
+	case traced.List == Failures:
+	case stake == provider.Serves:
+		return report.Outage, isUnjudged
+	case stake == provider.Disposable:
+		return report.Routine, isUnjudged
+	}
+	return report.Ordinary, isUnjudged
 }

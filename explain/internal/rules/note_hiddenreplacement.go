@@ -2,16 +2,15 @@ package rules
 
 import (
 	"tfexplain/explain/internal/bootscript"
+	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 )
 
 const hiddenReplacement report.Kind = "hidden_replacement.message"
 
-func init() { noteRules = append(noteRules, noteHiddenReplacement) }
-
 // noteHiddenReplacement warns of an unknown script that plans an update, although a change to it replaces the machine.
-func noteHiddenReplacement(_ *Pass, finding *Finding) []report.Note {
+func noteHiddenReplacement(_ *forecast.Forecast, finding *Finding) []report.Note {
 	if finding.Action != report.Update {
 		return nil
 	}

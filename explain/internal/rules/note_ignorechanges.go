@@ -3,16 +3,15 @@ package rules
 import (
 	"strings"
 
+	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/report"
 )
 
 const ignoreChangesMisses report.Kind = "ignore_changes_misses.message"
 
-func init() { noteRules = append(noteRules, noteMissedIgnore) }
-
 // noteMissedIgnore points out an ignore_changes that names a sibling of the attribute that forces the replacement.
-func noteMissedIgnore(pass *Pass, finding *Finding) (notes []report.Note) {
-	resource := pass.Predictor.Planned.Resource(finding.Instance)
+func noteMissedIgnore(ahead *forecast.Forecast, finding *Finding) (notes []report.Note) {
+	resource := ahead.Planned.Resource(finding.Instance)
 	if finding.Action != report.Replace || resource == nil {
 		return nil
 	}

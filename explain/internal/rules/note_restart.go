@@ -2,16 +2,15 @@ package rules
 
 import (
 	"tfexplain/explain/internal/bootscript"
+	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/report"
 )
 
 const restart report.Kind = "restart.message"
 
-func init() { noteRules = append(noteRules, noteRestart) }
-
 // noteRestart warns of a script update that stops and starts the machine.
-func noteRestart(pass *Pass, finding *Finding) []report.Note {
-	if finding.Action != report.Update || finding.Verdict.IsNeedless() || len(noteHiddenReplacement(pass, finding)) > 0 {
+func noteRestart(ahead *forecast.Forecast, finding *Finding) []report.Note {
+	if finding.Action != report.Update || finding.Verdict.IsNeedless() || len(noteHiddenReplacement(ahead, finding)) > 0 {
 		return nil
 	}
 	for _, path := range finding.Paths {

@@ -1,18 +1,15 @@
 package rules
 
 import (
+	"tfexplain/explain/internal/judge"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 )
 
-func init() {
-	findingRules = append(findingRules, rule{mayApply: (*planmodel.Instance).Replaced, find: findReplacement})
-}
-
-// findReplacement makes a finding of each replaced instance, whatever forces it.
-func findReplacement(pass *Pass, instance *planmodel.Instance) *Finding {
-	return &Finding{
-		Instance: instance, Action: report.Replace, Paths: pass.Predictor.Forcing(instance),
-		Chain: pass.Tracer.Change(instance), Judgement: pass.Predictor.Replacement(instance),
-	}
+// replacement makes a finding of each replaced instance, whatever forces it.
+var replacement = kind{
+	mayApply: (*planmodel.Instance).Replaced,
+	find: func(s *Selector, instance *planmodel.Instance) []*Traced {
+		return []*Traced{s.traced(Findings, judge.Change{Instance: instance, Action: report.Replace, Paths: s.Forcing(instance), Chain: s.Change(instance)})}
+	},
 }

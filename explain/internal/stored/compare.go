@@ -1,7 +1,9 @@
 package stored
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -126,4 +128,20 @@ func coverEachOther(first, second []cty.Value, alike func(first, second cty.Valu
 		}
 	}
 	return !slices.Contains(isCovered, false)
+}
+
+var notInWords = regexp.MustCompile(`[^\pL\pN]+`)
+
+// MayBeAnotherForm is true for two values that a provider could take for one: they have the same words
+// in another case, order or layout, or one is a name and the other a path or an ARN that holds it.
+func MayBeAnotherForm(deployed, planned cty.Value) bool {
+	wordsOf := func(value cty.Value) []string {
+		words := strings.Fields(notInWords.ReplaceAllString(strings.ToLower(planmodel.Canonical(value)), " "))
+		return slices.Sorted(slices.Values(words))
+	}
+	holds := func(path, name string) bool {
+		return name != "" && !strings.ContainsAny(path, " \n") && (strings.HasSuffix(path, "/"+name) || strings.HasSuffix(path, ":"+name) || strings.HasPrefix(path, name+":"))
+	}
+	old, coming := planmodel.TextOf(deployed), planmodel.TextOf(planned)
+	return slices.Equal(wordsOf(deployed), wordsOf(planned)) || holds(old, coming) || holds(coming, old)
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"tfexplain/explain/internal/bootscript"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/planmodel"
@@ -107,4 +109,17 @@ func (f Form) Script() (bootscript.Attribute, bool) { return bootscript.At(f.res
 func (f Form) IsVerbatim() bool {
 	_, isScript := f.Script()
 	return f.storage.Verbatim || isScript && bootscript.Listed(f.resourceType)
+}
+
+// AtRoute follows a route as the provider tables write it, and takes the first of each list of blocks on the way.
+func AtRoute(attribute func(name string) cty.Value, route string) cty.Value {
+	names := strings.Split(route, "/")
+	value := attribute(names[0])
+	for _, name := range names[1:] {
+		if blocks := planmodel.Elements(value); len(blocks) > 0 {
+			value = blocks[0]
+		}
+		value = planmodel.Member(value, name)
+	}
+	return value
 }

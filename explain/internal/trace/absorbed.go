@@ -4,31 +4,11 @@ import (
 	"slices"
 
 	"tfexplain/explain/internal/eval"
-	"tfexplain/explain/internal/predict"
+	"tfexplain/explain/internal/world"
 	"tfexplain/planmodel"
 )
 
 // This file finds the changed attributes that make no difference to a value that uses them, as in the length of a hash.
-
-// maxMixedWorlds bounds the evaluators that are made. Past it, an attribute that has changed is only inferred to matter.
-const maxMixedWorlds = 64
-
-// mixedWorld holds the planned values, but for one attribute that is as it was. If isInverted, it is the other way round.
-type mixedWorld struct {
-	eval.Planned
-	plan       *planmodel.Plan
-	instance   *planmodel.Instance
-	name       string
-	isInverted bool
-}
-
-func (w mixedWorld) Attribute(instance *planmodel.Instance, name string) eval.Value {
-	isTheOne := instance == w.instance && name == w.name
-	if earlier := predict.Earlier(w.plan, instance); earlier != nil && isTheOne != w.isInverted {
-		return eval.Known(earlier.Get(name), eval.Remarks{})
-	}
-	return w.Planned.Attribute(instance, name)
-}
 
 // withoutAbsorbed is changed, less the attributes that alter the value neither alone nor together with the others.
 func (t *Tracer) withoutAbsorbed(owner *planmodel.Instance, path planmodel.Path, origin *eval.Origin) found {
@@ -36,7 +16,7 @@ func (t *Tracer) withoutAbsorbed(owner *planmodel.Instance, path planmodel.Path,
 	if len(changing) < 2 {
 		return t.changed(origin)
 	}
-	if len(changing) > maxMixedWorlds {
+	if len(changing) > world.MaxMixed {
 		return t.changed(origin).weakened()
 	}
 	answers, absorbed := map[*eval.Origin]found{}, 0
@@ -73,7 +53,7 @@ func (t *Tracer) changingAttributes(origin *eval.Origin) (changing []*eval.Origi
 		if len(used.Path) > 0 {
 			changing = append(changing, used)
 		}
-		return len(changing) > maxMixedWorlds
+		return len(changing) > world.MaxMixed
 	}
 	overflows(origin)
 	return changing
@@ -81,15 +61,12 @@ func (t *Tracer) changingAttributes(origin *eval.Origin) (changing []*eval.Origi
 
 func (t *Tracer) tryAlone(owner *planmodel.Instance, path planmodel.Path, used *eval.Origin) (isAbsorbed, isTried bool) {
 	// Each world is compared with the one that differs from it in that attribute alone.
-	for _, plain := range []*eval.Evaluator{t.planned, t.predictor.Past()} {
-		world := mixedWorld{plan: t.plan, instance: used.Instance, name: used.Path[0].Name, isInverted: plain != t.planned}
-		if t.mixed[world] == nil {
-			if len(t.mixed) >= maxMixedWorlds {
-				return false, false
-			}
-			t.mixed[world] = eval.New(t.plan, t.planned.Config, world, eval.Options{})
+	for _, plain := range []*eval.Evaluator{t.Planned, t.LastApply} {
+		mixed := t.DifferingIn(plain, used.Instance, used.Path[0].Name)
+		if mixed == nil {
+			return false, false
 		}
-		value := t.mixed[world].ArgumentAt(owner, path).Data
+		value := mixed.ArgumentAt(owner, path).Data
 		if !value.IsWhollyKnown() || !planmodel.Identical(value, plain.ArgumentAt(owner, path).Data) {
 			return false, true
 		}

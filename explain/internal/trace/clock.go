@@ -7,7 +7,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tfexplain/explain/internal/eval"
 	"tfexplain/planmodel"
 )
 
@@ -28,7 +27,7 @@ func onlyTimeDiffers(earlier, planned cty.Value, timestamp string) bool {
 func (t *Tracer) byClockOrEdit(owner *planmodel.Instance, path planmodel.Path, earlier cty.Value) (clock, edit certainty) {
 	// Every field of a date differs after this long, the day of the week included.
 	const muchLater = 410*24*time.Hour + 13*time.Hour + time.Minute + time.Second
-	now, later := t.planned.ArgumentAt(owner, path).Data, t.plannedAfter(muchLater).ArgumentAt(owner, path).Data
+	now, later := t.Planned.ArgumentAt(owner, path).Data, t.Later(muchLater).ArgumentAt(owner, path).Data
 	if !now.IsWhollyKnown() || planmodel.Identical(now, later) {
 		return suggested, suggested
 	}
@@ -39,7 +38,7 @@ func (t *Tracer) byClockOrEdit(owner *planmodel.Instance, path planmodel.Path, e
 	old, coming, afterwards := tokensOf(earlier), tokensOf(now), tokensOf(later)
 	if len(old) != len(coming) || len(afterwards) != len(coming) {
 		// The time may be hashed or encoded. If each second changes the value, no edit is needed to explain it.
-		if planmodel.Identical(now, t.plannedAfter(time.Second).ArgumentAt(owner, path).Data) {
+		if planmodel.Identical(now, t.Later(time.Second).ArgumentAt(owner, path).Data) {
 			return suggested, suggested
 		}
 		return established, 0
@@ -54,17 +53,5 @@ func (t *Tracer) byClockOrEdit(owner *planmodel.Instance, path planmodel.Path, e
 	return clock, edit
 }
 
-// plannedAfter evaluates as Terraform would have, had it made the plan some time later.
-func (t *Tracer) plannedAfter(delay time.Duration) *eval.Evaluator {
-	if t.delayed[delay] == nil {
-		later := *t.plan
-		if made, err := time.Parse(time.RFC3339, later.Timestamp); err == nil {
-			later.Timestamp = made.Add(delay).Format(time.RFC3339)
-		}
-		t.delayed[delay] = eval.New(&later, t.planned.Config, eval.Planned{}, eval.Options{})
-	}
-	return t.delayed[delay]
-}
-
 // isOnlyClock is true when every chain from a step ends at plantimestamp(), and so at no other root.
-func (t *Tracer) isOnlyClock(step *Step) bool { return len(t.Summarize(step).Roots) == 0 }
+func (t *Tracer) isOnlyClock(step *Step) bool { return len(t.Summaries.Of(step).Roots) == 0 }

@@ -1,111 +1,107 @@
 package trace
 
 import (
+	"cmp"
 	"slices"
 
-	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/edits"
+	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/report"
-	"tfexplain/planmodel"
 )
 
-// nameEdits gives a step the changed lines behind it. It is called only for the steps that a summary
-// reaches, so that the history is not searched for the changes that the report leaves out.
-func (t *Tracer) nameEdits(step *Step) {
+// withEdits completes a step with the changed lines behind it.
+func (t *Tracer) withEdits(step *Step) *Step {
 	switch {
 	case step.Read != nil:
-		step.Edits = t.newWaits(step.Read, step.Reasons)
+		t.addNewWaits(step)
 	case step.Instance == nil || !step.Instance.Resource.IsManaged():
 	case step.Path != nil:
-		step.Edits = t.editsOfAttribute(step)
+		t.addEditsOfAttribute(step)
 	case step.hasRoot(report.PlannedChange, report.AddressChanged):
-		step.Edits = t.editsOfChange(step.Instance)
+		t.addEditsOfChange(step)
 	}
+	return step
 }
 
 func (s *Step) hasRoot(kinds ...report.RootKind) bool {
 	return slices.ContainsFunc(s.Roots, func(root report.Root) bool { return slices.Contains(kinds, root.Kind) })
 }
 
-// shown drops an answer's guesses.
-func shown(answer edits.Answer) []report.Edit {
-	if answer.Status != edits.Edited {
-		return nil
-	}
-	return answer.Edits
+func (s *Step) add(answer edits.Answer) {
+	s.Edits, s.deployed = append(s.Edits, answer.Edits...), cmp.Or(answer.Revision, s.deployed)
 }
 
-func (t *Tracer) editsOfAttribute(step *Step) (found []report.Edit) {
+func (t *Tracer) addEditsOfAttribute(step *Step) {
 	instance, path := step.Instance, step.Path
 	switch {
 	case instance.Deployed() == nil:
-		return nil
+		return
 	case step.hasRoot(report.PlannedChange):
-		found = t.Edits.Of(instance, path).Edits
+		step.add(t.history.Of(instance, path))
 	case step.hasRoot(report.Mismatch):
-		found = t.Edits.ProviderUpgrade(instance)
-	case !step.hasRoot(report.Drift, report.Imported, report.Environment, report.Expired) && t.Edits.HasHistory():
-		found = shown(t.Edits.Of(instance, path))
-	}
-	return slices.Concat(found, t.concealedEdits(step))
-}
-
-// concealedEdits returns the edits behind a value that is unknown until apply. One in another resource's
-// attribute is only inferred, until a value that is made from it is shown to differ.
-func (t *Tracer) concealedEdits(step *Step) []report.Edit {
-	instance, path := step.Instance, step.Path
-	if instance.Planned().At(path).IsWhollyKnown() || !t.Edits.HasHistory() {
-		return nil
-	}
-	verdict := t.predictor.Value(instance, path).Verdict
-	if verdict.IsNeedless() {
-		return nil
-	}
-	concealed := slices.Clone(t.Edits.Concealed(instance, path).Edits)
-	if verdict == report.Real {
-		for _, cause := range step.Causes {
-			if !cause.Inferred {
-				concealed = append(concealed, t.Summarize(cause.Step).passedOn...)
-			}
+		step.Edits = t.history.ProviderUpgrade(instance)
+	case !step.hasRoot(report.Drift, report.Imported, report.Environment, report.Expired) && t.history.HasHistory():
+		if answer := t.history.Of(instance, path); answer.Status == edits.Edited {
+			step.add(answer)
 		}
 	}
-	if step.isPassedOn {
-		step.passedOn = slices.Clone(concealed)
-		for n := range concealed {
-			concealed[n].Inferred = true
+	step.concealed = t.concealedEdits(step)
+	step.Edits = slices.Concat(step.Edits, step.concealed)
+}
+
+// concealedEdits returns the edits behind a value that is unknown until apply, unless that will come out as it is.
+func (t *Tracer) concealedEdits(step *Step) []report.Edit {
+	instance, path := step.Instance, step.Path
+	if instance.Planned().At(path).IsWhollyKnown() || !t.history.HasHistory() || !t.IsConfigured(instance, path[0].Name) {
+		return nil
+	}
+	comparison := t.ahead.Value(instance, path)
+	if comparison.IsSame() {
+		return nil
+	}
+	concealed := slices.Clip(t.history.Concealed(instance, path).Edits)
+	for _, cause := range step.Causes {
+		if !cause.Inferred && comparison.Relation == forecast.Different {
+			concealed = append(concealed, t.Summaries.Of(cause.Step).concealed...)
 		}
 	}
 	return concealed
 }
 
-func (t *Tracer) editsOfChange(instance *planmodel.Instance) (found []report.Edit) {
-	if !instance.Created() && !instance.Removed() {
-		for _, path := range t.predictor.Forcing(instance) {
-			found = append(found, t.Edits.Of(instance, path).Edits...)
-		}
-		return found
+// asOthersUseIt is the step of an attribute, for a value that is made from it. An edit that the
+// attribute conceals is only inferred there, until that value is shown to differ.
+func (s *Step) asOthersUseIt() *Step {
+	if len(s.concealed) == 0 {
+		return s
 	}
-	// A renamed block is best shown where it now stands.
-	if move := t.Moves.Renamed(instance); move != nil {
-		instance = move.To
+	used := *s
+	used.mayBeDropped, used.Edits = true, slices.Clone(s.Edits)
+	for n := len(s.Edits) - len(s.concealed); n < len(s.Edits); n++ {
+		used.Edits[n].Inferred = true
 	}
-	return t.Edits.OfPresence(instance).Edits
+	return &used
 }
 
-// newWaits returns the lines that make a read wait, and that are not deployed.
-func (t *Tracer) newWaits(read *planmodel.Instance, reasons []deferral.Reason) (found []report.Edit) {
-	if !t.Edits.HasHistory() {
-		return nil
-	}
-	for _, reason := range reasons {
-		if reason.Changes == nil || reason.Whole != nil {
-			continue
+func (t *Tracer) addEditsOfChange(step *Step) {
+	instance := step.Instance
+	if !instance.Created() && !instance.Removed() {
+		for _, path := range t.Forcing(instance) {
+			step.add(t.history.Of(instance, path))
 		}
-		// The edit of what is waited for shows which revision is deployed.
-		if change := t.Change(reason.Changes.First()); change != nil {
-			t.shortcut(change)
-		}
-		found = append(found, t.Edits.OfWait(read, reason.Call, reason.Ref)...)
+		return
 	}
-	return found
+	// A renamed block is best shown where it now stands.
+	if move := t.moves.Renamed(instance); move != nil {
+		instance = move.To
+	}
+	step.add(t.history.OfPresence(instance))
+}
+
+// addNewWaits names the lines that make a read wait, and that are not deployed.
+func (t *Tracer) addNewWaits(step *Step) {
+	for _, reason := range step.Reasons {
+		if reason.Changes != nil && reason.Whole == nil {
+			step.Edits = append(step.Edits, t.history.OfWait(step.Read, reason.Call, reason.Ref, step.deployed)...)
+		}
+	}
 }

@@ -33,7 +33,7 @@ func (t *Tracer) environment(owner *planmodel.Instance, leaves []planmodel.Path,
 
 // changedArchive returns an archive that a value is made from, unless that is known to be as it was.
 func (t *Tracer) changedArchive(owner *planmodel.Instance, at planmodel.Path) (archive *planmodel.Instance) {
-	t.planned.Argument(owner, at[0].Name).At(at[1:]).Origin.Walk(map[*eval.Origin]bool{}, func(origin *eval.Origin) bool {
+	t.Planned.Argument(owner, at[0].Name).At(at[1:]).Origin.Walk(map[*eval.Origin]bool{}, func(origin *eval.Origin) bool {
 		if read := origin.Instance; origin.Kind == eval.Attribute && read.Resource.IsData() && provider.Archives(read.Resource.Type) != nil && len(origin.Path) > 0 {
 			if !read.Deferred() && !planmodel.Identical(read.PreviousRead().At(origin.Path), read.Planned().At(origin.Path)) {
 				archive = read
@@ -57,11 +57,11 @@ func packsModes(archive *planmodel.Instance) bool {
 // isInOtherCheckout is true for a text that differs only in the folders of absolute paths, if those may be the checkout's.
 func (t *Tracer) isInOtherCheckout(owner *planmodel.Instance, leaf planmodel.Path) bool {
 	deployed, planned := planmodel.TextOf(owner.Deployed().At(leaf)), planmodel.TextOf(owner.Planned().At(leaf))
-	if resource := t.planned.Resource(owner); resource == nil || !resource.Module.HasSource {
+	if resource := t.Planned.Resource(owner); resource == nil || !resource.Module.HasSource {
 		return differsInFolder(deployed, planned, false)
 	}
 	usesFolder := false
-	t.planned.ArgumentAt(owner, leaf).Origin.Walk(map[*eval.Origin]bool{}, func(origin *eval.Origin) bool {
+	t.Planned.ArgumentAt(owner, leaf).Origin.Walk(map[*eval.Origin]bool{}, func(origin *eval.Origin) bool {
 		usesFolder = usesFolder || origin.Kind == eval.Place
 		// What a file holds does not depend on how its name is spelled.
 		return origin.Kind != eval.Attribute && origin.Kind != eval.File

@@ -10,10 +10,11 @@ import (
 	"tfexplain/explain/internal/bootscript"
 	"tfexplain/explain/internal/edits"
 	"tfexplain/explain/internal/eval"
-	"tfexplain/explain/internal/predict"
+	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/quirk"
 	"tfexplain/explain/internal/stored"
+	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -62,10 +63,10 @@ func (t *Tracer) suspect(lookup *planmodel.Instance) *Step {
 // unlessNeverEdited puts a difference down to a lookup where the history shows no edit. A refresh, an import or an
 // apply that failed may have saved the lookup's new answer, so that the last answer is not the one that is deployed.
 func (t *Tracer) unlessNeverEdited(owner *planmodel.Instance, path planmodel.Path, cause found) found {
-	if cause.edit == 0 || !t.Edits.HasHistory() || t.Edits.Of(owner, path).Status != edits.NeverChanged {
+	if cause.edit == 0 || !t.history.HasHistory() || t.history.Of(owner, path).Status != edits.NeverChanged {
 		return cause
 	}
-	lookups := filter(t.lookupsIn(owner, path), predict.IsVolatile)
+	lookups := filter(t.lookupsIn(owner, path), world.IsVolatile)
 	if len(lookups) == 0 {
 		return cause
 	}
@@ -86,13 +87,16 @@ func (t *Tracer) explainCause(step *Step, owner *planmodel.Instance, path planmo
 	if cause.edit == 0 {
 		return
 	}
+	isInNoRevision := t.history.HasHistory() && t.history.Of(owner, path).Status == edits.NeverChanged
 	step.root(owner, report.PlannedChange, cause.edit == suggested)
-	resource := t.planned.Resource(owner)
+	resource := t.Planned.Resource(owner)
 	switch {
+	case isInNoRevision:
+		step.Says.Kind = report.IsInNoRevision
 	case resource == nil || !resource.Body.Has(path[0].Name):
 		step.Says.Kind = report.ChangesUnset
 	case cause.step != nil:
-	case !t.plan.Version.AtLeast(0, 15, 4):
+	case !t.Plan.Version.AtLeast(0, 15, 4):
 		step.Says.Kind = report.EditOrDrift
 	case cause.edit == established:
 		step.Says.Kind = report.GivenNewValue
@@ -122,11 +126,11 @@ func (t *Tracer) cosmeticKinds(owner *planmodel.Instance, path planmodel.Path, l
 		if _, isScript := bootscript.At(owner.Resource.Type, leaf); !isScript && !owner.Replaced() {
 			return nil
 		}
-		judgement := t.predictor.Value(owner, leaf)
-		if judgement.Verdict != report.Cosmetic {
+		comparison := t.ahead.Value(owner, leaf)
+		if comparison.Relation != forecast.OnlyInForm {
 			return nil
 		}
-		kinds = append(kinds, judgement.Cosmetic...)
+		kinds = append(kinds, comparison.Cosmetic...)
 	}
 	if _, hasUndecidedPart := stored.Of(owner, path).AllChanges(owner.Deployed().At(path), owner.Planned().At(path)); hasUndecidedPart {
 		return nil
@@ -138,7 +142,7 @@ func (t *Tracer) cosmeticKinds(owner *planmodel.Instance, path planmodel.Path, l
 // difference tells an edit of an argument from a change to what it uses. It evaluates today's
 // expression on the last apply's values: if that gives the earlier argument, nobody edited it.
 func (t *Tracer) difference(owner *planmodel.Instance, path planmodel.Path, earlier *planmodel.Values) found {
-	now := t.planned.Argument(owner, path[0].Name).At(path[1:])
+	now := t.Planned.Argument(owner, path[0].Name).At(path[1:])
 	cause := t.withoutAbsorbed(owner, path, now.Origin)
 	if hidden := now.Remarks().HiddenLocal; hidden != nil {
 		var both found
@@ -150,8 +154,8 @@ func (t *Tracer) difference(owner *planmodel.Instance, path planmodel.Path, earl
 	if cause.lookup != nil || cause.mayHide {
 		own = suggested
 	}
-	isOnlyTime := onlyTimeDiffers(earlier.At(path), owner.Planned().At(path), t.plan.Timestamp)
-	if resource := t.planned.Resource(owner); cause.step == nil && isOnlyTime && resource != nil && !resource.Module.HasSource {
+	isOnlyTime := onlyTimeDiffers(earlier.At(path), owner.Planned().At(path), t.Plan.Timestamp)
+	if resource := t.Planned.Resource(owner); cause.step == nil && isOnlyTime && resource != nil && !resource.Module.HasSource {
 		// The plan's JSON names no function, and nobody types the very second of the plan.
 		cause.step, cause.impure = &Step{Says: report.Statement{Kind: report.CallsPlanTime, Other: "plantimestamp()"}}, established
 	}
@@ -175,7 +179,7 @@ func (t *Tracer) difference(owner *planmodel.Instance, path planmodel.Path, earl
 		cause.impure, cause.edit = clock, max(cause.edit, min(edit, own))
 		return cause
 	}
-	now, past := t.planned.ArgumentAt(owner, path), t.predictor.Past().ArgumentAt(owner, path)
+	now, past := t.Planned.ArgumentAt(owner, path), t.LastApply.ArgumentAt(owner, path)
 	switch {
 	case !now.Data.IsWhollyKnown() && now.Remarks().Doubt != nil:
 		weak := cause.weakened()
@@ -205,7 +209,7 @@ func showsEdit(form stored.Form, earlier, again cty.Value) bool {
 
 // blamesLookup is true when a lookup that often changes is the likelier cause of a difference.
 func (t *Tracer) blamesLookup(owner *planmodel.Instance, path planmodel.Path, lookup *eval.Origin) bool {
-	if !predict.IsVolatile(lookup.Instance) || len(lookup.Path) == 0 {
+	if !world.IsVolatile(lookup.Instance) || len(lookup.Path) == 0 {
 		return false
 	}
 	answer := planmodel.TextOf(lookup.Instance.Planned().At(lookup.Path))
@@ -273,7 +277,8 @@ func (t *Tracer) changedResource(instance *planmodel.Instance, path planmodel.Pa
 func (t *Tracer) changedRead(origin *eval.Origin) found {
 	read, path := origin.Instance, origin.Path
 	previous := read.PreviousRead()
-	if previous != nil && len(path) > 0 && planmodel.Identical(previous.At(path), read.Planned().At(path)) {
+	// An attribute that the provider has only gained is no new answer.
+	if previous != nil && len(path) > 0 && (!previous.Has(path[0].Name) || planmodel.Identical(previous.At(path), read.Planned().At(path))) {
 		return found{}
 	}
 	result, ok := t.lookups[read]
@@ -282,21 +287,21 @@ func (t *Tracer) changedRead(origin *eval.Origin) found {
 		result = t.changedArguments(read)
 		t.lookups[read] = result
 	}
-	if previous == nil && predict.Earlier(t.plan, read) != nil && !predict.IsPure(read.Resource.Type) && !predict.IsAmbient(read.Resource.Type) {
+	if previous == nil && world.Earlier(t.Plan, read) != nil && !provider.IsPure(read.Resource.Type) && !provider.IsAmbient(read.Resource.Type) {
 		result.lookup = origin
 	}
 	return result
 }
 
 func (t *Tracer) changedArguments(read *planmodel.Instance) (result found) {
-	resource, previous := t.planned.Resource(read), read.PreviousRead()
+	resource, previous := t.Planned.Resource(read), read.PreviousRead()
 	if resource == nil {
 		return result
 	}
 	for _, name := range resource.Body.Names() {
-		path := planmodel.Path{config.Named(name)}
+		path := world.PathTo(name)
 		if previous == nil {
-			result.add(t.changed(t.planned.Argument(read, name).Origin), false)
+			result.add(t.changed(t.Planned.Argument(read, name).Origin), false)
 		} else if len(stored.Of(read, path).Changes(previous.At(path), read.Planned().At(path))) > 0 {
 			cause := t.difference(read, path, previous)
 			argument := &Step{Says: report.Statement{Kind: report.ArgumentChanges, Attribute: name}, Range: resource.Body.RangeOf(name)}
@@ -316,19 +321,11 @@ func (t *Tracer) changedArguments(read *planmodel.Instance) (result found) {
 		result.step.Says = report.Statement{Kind: report.Uses, Other: read.Address()}
 	case previous == nil:
 		return result
-	case predict.IsPure(read.Resource.Type) || lostAnArgument(read, resource):
+	case provider.IsPure(read.Resource.Type) || t.LostAnArgument(read):
 		result = found{step: &Step{Says: report.Statement{Kind: report.UsesShortened, Other: read.Address()}}, edit: established}
 	default:
 		result.step = (&Step{Says: about(report.AnswersAnew, read)}).root(read, report.ReadChanged, false)
 	}
 	result.step.Range = resource.Range
 	return result
-}
-
-// lostAnArgument looks for a block or a setting that was there and is null. A result that is gone is empty instead.
-func lostAnArgument(read *planmodel.Instance, resource *config.Resource) bool {
-	return slices.ContainsFunc(read.PreviousRead().Names(), func(name string) bool {
-		now := read.Planned().Get(name)
-		return !resource.Body.Has(name) && !planmodel.IsZero(read.PreviousRead().Get(name)) && (now.IsNull() || name == "filter" && planmodel.IsEmpty(now))
-	})
 }

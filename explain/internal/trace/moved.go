@@ -5,7 +5,7 @@ import (
 
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/moves"
-	"tfexplain/explain/internal/predict"
+	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/stored"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
@@ -22,12 +22,12 @@ func explainRename(step *Step, instance *planmodel.Instance, move *moves.Move) {
 
 // explainShift ends a chain at an instance whose index now stands for another member of its list. It is false for any other.
 func (t *Tracer) explainShift(step *Step, instance *planmodel.Instance, path planmodel.Path) bool {
-	shift := t.Moves.Shifted(instance)
+	shift := t.moves.Shifted(instance)
 	if shift == nil {
 		return false
 	}
 	// A lookup that answers in another order moves the members too, and is then the cause.
-	mayBeLookup := t.planned.ArgumentAt(instance, path).Remarks().HiddenLocal != nil && slices.ContainsFunc(t.upstreamOf(instance), isLookup)
+	mayBeLookup := t.Planned.ArgumentAt(instance, path).Remarks().HiddenLocal != nil && slices.ContainsFunc(t.suspects.upstreamOf(instance), isLookup)
 	for _, lookup := range t.lookupsIn(instance, path) {
 		if stored.IsAnswerReordered(lookup) {
 			return false
@@ -44,12 +44,12 @@ func (t *Tracer) explainShift(step *Step, instance *planmodel.Instance, path pla
 }
 
 func isLookup(instance *planmodel.Instance) bool {
-	return instance.Resource.IsData() && !instance.Deferred() && !predict.IsPure(instance.Resource.Type)
+	return instance.Resource.IsData() && !instance.Deferred() && !provider.IsPure(instance.Resource.Type)
 }
 
 // lookupsIn returns the lookups, read at plan time, from which a value is made.
 func (t *Tracer) lookupsIn(owner *planmodel.Instance, path planmodel.Path) (lookups []*planmodel.Instance) {
-	t.planned.ArgumentAt(owner, path).Origin.Walk(map[*eval.Origin]bool{}, func(origin *eval.Origin) bool {
+	t.Planned.ArgumentAt(owner, path).Origin.Walk(map[*eval.Origin]bool{}, func(origin *eval.Origin) bool {
 		if origin.Kind == eval.Attribute && isLookup(origin.Instance) {
 			lookups = append(lookups, origin.Instance)
 		}

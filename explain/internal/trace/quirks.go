@@ -3,10 +3,13 @@ package trace
 import (
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"tfexplain/explain/internal/edits"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/quirk"
 	"tfexplain/explain/internal/stored"
+	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 )
@@ -21,7 +24,7 @@ func (s *Step) endInQuirk(instance *planmodel.Instance, match *quirk.Match) *Ste
 func (t *Tracer) explainQuirks(step *Step, owner *planmodel.Instance, leaves []planmodel.Path) (rest []planmodel.Path) {
 	var matches []*quirk.Match
 	for _, leaf := range leaves {
-		match := t.predictor.Quirk(owner, leaf)
+		match := t.quirkOf(owner, leaf)
 		if match == nil {
 			rest = append(rest, leaf)
 		} else if !slices.ContainsFunc(matches, func(other *quirk.Match) bool { return other.Reason == match.Reason }) {
@@ -33,13 +36,18 @@ func (t *Tracer) explainQuirks(step *Step, owner *planmodel.Instance, leaves []p
 		return nil
 	}
 	for _, match := range matches {
-		step.link((&Step{Range: step.Range, Path: step.Path}).endInQuirk(owner, match), false)
+		step.link(t.withEdits((&Step{Range: step.Range, Path: step.Path}).endInQuirk(owner, match)), false)
 	}
 	return rest
 }
 
 // explainVanished says why a resource that the refresh no longer finds is created again.
 func (t *Tracer) explainVanished(step *Step, instance *planmodel.Instance) {
+	if provider := t.unknownProviderOf(instance); provider != nil {
+		step.Says.Kind = report.IsNotFound
+		step.link(provider, false)
+		return
+	}
 	match := quirk.Vanished(instance)
 	if match == nil {
 		step.Says.Kind = report.IsCreatedAgain
@@ -53,24 +61,9 @@ func (t *Tracer) explainVanished(step *Step, instance *planmodel.Instance) {
 		if leaves := stored.Of(instance, path).Changes(instance.Drift.Before.Get(name), instance.Planned().Get(name)); len(leaves) > 0 {
 			changed := &Step{Says: report.Statement{Attribute: name}, Range: t.rangeOf(instance, name), Path: path}
 			t.explainCause(changed, instance, path, t.difference(instance, path, instance.Drift.Before))
-			step.link(changed, false)
+			step.link(t.withEdits(changed), false)
 		}
 	}
-}
-
-// history tells package quirk what the edit finder knows.
-type history struct{ *edits.Finder }
-
-func (h history) Editing(instance *planmodel.Instance, path planmodel.Path) quirk.Editing {
-	switch answer := h.Of(instance, path); {
-	case answer.Status == edits.Edited:
-		return quirk.Edited
-	case answer.Status == edits.NeverChanged:
-		return quirk.Unedited
-	case answer.IsAdopted:
-		return quirk.Adopted
-	}
-	return quirk.CannotTell
 }
 
 // unedited returns the reason for a difference that the plan alone does not explain, if that reason is no edit.
@@ -79,7 +72,7 @@ func (t *Tracer) unedited(owner *planmodel.Instance, path planmodel.Path, leaves
 	if cause.step != nil && archive == nil {
 		return nil
 	}
-	answer := t.Edits.Of(owner, path)
+	answer := t.history.Of(owner, path)
 	if answer.Status == edits.Edited {
 		return nil
 	}
@@ -93,20 +86,60 @@ func (t *Tracer) unedited(owner *planmodel.Instance, path planmodel.Path, leaves
 	return match
 }
 
-// mismatch is for a value that differs though nothing that it is made from is known to.
+// mismatch is for a value that differs though nothing that it is made from is known to. That no revision gives the
+// deployed value shows nothing by itself: it may have been applied from elsewhere.
 func mismatch(owner *planmodel.Instance, leaves []planmodel.Path, answer edits.Answer) *quirk.Match {
-	// What is stored as it is given was applied from a source that the history lacks, as after a squash.
-	if slices.ContainsFunc(leaves, func(leaf planmodel.Path) bool { return stored.Of(owner, leaf).IsVerbatim() }) {
-		return nil
+	each := func(holds func(deployed, planned cty.Value) bool) bool {
+		return !slices.ContainsFunc(leaves, func(leaf planmodel.Path) bool { return !holds(owner.Deployed().At(leaf), owner.Planned().At(leaf)) })
 	}
-	isReordered := !slices.ContainsFunc(leaves, func(leaf planmodel.Path) bool {
-		return !stored.Reordered(owner.Deployed().At(leaf), owner.Planned().At(leaf))
-	})
-	switch {
-	case isReordered:
+	isUnset := func(deployed, _ cty.Value) bool { return planmodel.IsEmpty(deployed) }
+	switch isUnedited := answer.Status == edits.NeverChanged; {
+	case slices.ContainsFunc(leaves, func(leaf planmodel.Path) bool { return stored.Of(owner, leaf).IsVerbatim() }):
+		// What is stored as it is given has no other form, and only an import leaves it out.
+		if isUnedited && planmodel.IsEmpty(owner.Deployed().Get(leaves[0][0].Name)) {
+			return &quirk.Match{Reason: provider.NotImported, Inferred: true}
+		}
+	case each(stored.Reordered):
 		return &quirk.Match{Reason: provider.OtherOrder, Inferred: true}
-	case answer.Status == edits.NeverChanged:
+	case isUnedited && (each(isUnset) || each(stored.MayBeAnotherForm)):
 		return &quirk.Match{Reason: provider.NeverEdited, Inferred: true}
 	}
 	return nil
+}
+
+// quirkOf returns the reason for a change that nobody made, if the plan shows one.
+func (t *Tracer) quirkOf(instance *planmodel.Instance, path planmodel.Path) *quirk.Match {
+	resource := t.Planned.Resource(instance)
+	return quirk.Find(quirk.Change{
+		Plan: t.Plan, Instance: instance, Path: path, IsConfigured: resource == nil || resource.Body.Has(path[0].Name),
+		Editing: func() quirk.Editing {
+			switch answer := t.history.Of(instance, path); {
+			case answer.Status == edits.Edited:
+				return quirk.Edited
+			case answer.Status == edits.NeverChanged:
+				return quirk.Unedited
+			case answer.IsAdopted:
+				return quirk.Adopted
+			}
+			return quirk.CannotTell
+		},
+	})
+}
+
+// explainRunOut is for a flag of its own that a provider blames once a resource has run out. It is false for any other attribute.
+func (t *Tracer) explainRunOut(step *Step, instance *planmodel.Instance, path planmodel.Path) bool {
+	match := t.quirkOf(instance, path)
+	if match == nil {
+		return false
+	}
+	for _, setting := range match.Settings {
+		if len(stored.PlannedChanges(instance, world.PathTo(setting))) > 0 {
+			step.Says.Kind = report.FollowsSetting
+			step.link(t.Attribute(instance, world.PathTo(setting)), false)
+		}
+	}
+	if step.isBare() {
+		step.endInQuirk(instance, match)
+	}
+	return true
 }

@@ -4,6 +4,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"tfexplain/explain/internal/deferral"
+	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -11,14 +12,14 @@ import (
 
 func (t *Tracer) explainRead(step *Step, read *planmodel.Instance) {
 	step.Says.Kind, step.Read, step.Reasons = report.IsDeferred, read, t.Rule.Reasons(read)
-	resource := t.planned.Resource(read)
+	resource := t.Planned.Resource(read)
 	if resource != nil && read.Change.Reason != tfjson.ActionReasonReadBecauseDependencyPending {
 		for _, name := range resource.Body.Names() {
 			if !read.Planned().Unknown(name) {
 				continue
 			}
 			argument := &Step{Says: report.Statement{Kind: report.ArgumentUnknown, Attribute: name}, Range: resource.Body.RangeOf(name)}
-			t.explainUnknown(argument, read, planmodel.Path{config.Named(name)})
+			t.explainUnknown(argument, read, world.PathTo(name))
 			if !argument.isBare() {
 				step.link(argument, false)
 			}

@@ -13,7 +13,7 @@ func (t *Tracer) Repetition(scope *eval.Scope, block *planmodel.Instance, repeti
 	if expr == nil {
 		name, expr = "for_each", repetition.ForEach
 	}
-	value := t.planned.In(scope, expr)
+	value := t.Planned.In(scope, expr)
 	// The values of a map may be unknown, and those of a set may not.
 	if value.Data.IsKnown() && (!value.Data.Type().IsSetType() || value.Data.IsWhollyKnown()) {
 		return nil
@@ -25,7 +25,7 @@ func (t *Tracer) Repetition(scope *eval.Scope, block *planmodel.Instance, repeti
 	if cause == nil {
 		return nil
 	}
-	step := &Step{Says: report.Statement{Kind: report.CannotBePlanned, Subject: block.Address(), Attribute: name}, Range: expr.Range}
+	step := &Step{Says: report.Statement{Kind: report.CannotBePlanned, Subject: block.Address(), Attribute: name}, Range: expr.Range, Unknown: value.Origin}
 	if !scope.Module.HasSource {
 		// The plan's JSON does not show whether the unknown value is a key, or only what a key leads to.
 		step.Says.Kind = report.MayNotBePlannable

@@ -7,42 +7,64 @@ import (
 )
 
 // Sources returns the nearest replaced resources and changed scripts from which a step's value comes.
-func (t *Tracer) Sources(step *Step) []*planmodel.Instance {
-	if step.hasSources {
-		return step.sources
-	}
-	step.hasSources = true
-	var sources []*planmodel.Instance
-	for _, cause := range step.Causes {
-		if cause.Inferred || cause.Waits {
-			continue
+func (all *Summaries) Sources(step *Step) []*planmodel.Instance {
+	return all.sources.Once(step, func() (sources []*planmodel.Instance) {
+		for _, cause := range step.Causes {
+			if cause.Inferred || cause.Waits {
+				continue
+			}
+			below := []*planmodel.Instance{cause.Changes}
+			if cause.Changes == nil {
+				below = all.Sources(cause.Step)
+			}
+			// A list that several causes share is not copied.
+			if len(sources) == 0 {
+				sources = below
+			} else if len(below) > 0 && &below[0] != &sources[0] {
+				sources = append(slices.Clip(sources), below...)
+			}
 		}
-		below := []*planmodel.Instance{cause.Changes}
-		if cause.Changes == nil {
-			below = t.Sources(cause.Step)
+		if len(step.Causes) > 1 && len(sources) > 1 {
+			sources = slices.Compact(slices.SortedFunc(slices.Values(sources), planmodel.CompareInstances))
 		}
-		// A list that several causes share is not copied.
-		if len(sources) == 0 {
-			sources = below
-		} else if len(below) > 0 && &below[0] != &sources[0] {
-			sources = append(slices.Clip(sources), below...)
-		}
-	}
-	if len(step.Causes) > 1 && len(sources) > 1 {
-		sources = slices.Compact(slices.SortedFunc(slices.Values(sources), planmodel.CompareInstances))
-	}
-	step.sources = sources
-	return sources
+		return sources
+	})
 }
 
 // IsOnlyDeferred is true when every path from a step to a root passes through a deferred read.
-func (t *Tracer) IsOnlyDeferred(step *Step) bool {
-	return len(t.Summarize(step).Reads) > 0 && !t.endsWithoutRead(step)
+func (all *Summaries) IsOnlyDeferred(step *Step) bool {
+	return len(all.Of(step).Reads) > 0 && !all.avoidsReads(step)
 }
 
-func (t *Tracer) endsWithoutRead(step *Step) bool {
-	if step.endsWithoutRead == nil {
-		step.endsWithoutRead = new(step.Read == nil && (len(step.Roots) > 0 || slices.ContainsFunc(step.Causes, func(cause Link) bool { return t.endsWithoutRead(cause.Step) })))
-	}
-	return *step.endsWithoutRead
+func (all *Summaries) avoidsReads(step *Step) bool {
+	return all.avoids.Once(step, func() bool {
+		return step.Read == nil && (len(step.Roots) > 0 || slices.ContainsFunc(step.Causes, func(cause Link) bool { return all.avoidsReads(cause.Step) }))
+	})
+}
+
+// NearReads returns the deferred reads whose results flow into a step's value, one instance for each block.
+func (all *Summaries) NearReads(step *Step) []*Step {
+	return all.near.Once(step, func() (reads []*Step) {
+		if step.Read != nil {
+			reads = []*Step{step}
+		}
+		for _, cause := range step.Causes {
+			if cause.Waits {
+				continue
+			}
+			below := all.NearReads(cause.Step)
+			if len(reads) == 0 {
+				reads = below
+				continue
+			}
+			for _, read := range below {
+				if !slices.ContainsFunc(reads, func(other *Step) bool {
+					return other.Read.Resource == read.Read.Resource && other.Read.Module.Path == read.Read.Module.Path
+				}) {
+					reads = append(slices.Clip(reads), read)
+				}
+			}
+		}
+		return reads
+	})
 }

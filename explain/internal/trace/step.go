@@ -2,12 +2,16 @@
 package trace
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"tfexplain/explain/internal/deferral"
+	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/quirk"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
+	"tfexplain/planmodel/history"
 )
 
 // Step is one statement in a chain. Chains that meet share their steps.
@@ -27,25 +31,19 @@ type Step struct {
 	// Read is set on the step that says a data source is deferred, with the grounds that the rule gives.
 	Read    *planmodel.Instance
 	Reasons []deferral.Reason
+	// Unknown is set on the step that says a count or a provider block is unknown. It is where that value comes from.
+	Unknown *eval.Origin
 	// Waits is true for a step that names a read's dependency. No value flows through it.
 	Waits bool
 	// Changes is set on the step that says a resource is replaced, or that its script changes.
 	Changes *planmodel.Instance
 
-	// isPassedOn is true where the step is about an unknown value as another resource uses it, which may drop any part of it.
-	isPassedOn bool
-	// passedOn are the edits that such a value conceals.
-	passedOn []report.Edit
-	summedUp
-}
-
-// summedUp is what has been worked out from a step's causes. Each part is filled in when it is first asked for.
-type summedUp struct {
-	shortcut   Link
-	sources    []*planmodel.Instance
-	hasSources bool
-	// endsWithoutRead is nil until it is known.
-	endsWithoutRead *bool
+	// concealed are the edits behind a value that is unknown until apply. They are among Edits.
+	concealed []report.Edit
+	// mayBeDropped is true where the step is about such a value as another resource uses it, which may drop any part of it.
+	mayBeDropped bool
+	// deployed is the revision that an edit at or below the step shows to be deployed, or nil.
+	deployed *history.Commit
 }
 
 // Link leads to a step's cause.
@@ -57,7 +55,7 @@ type Link struct {
 
 func (s *Step) link(cause *Step, inferred bool) {
 	if cause != nil && cause != s {
-		s.Causes = append(s.Causes, Link{cause, inferred})
+		s.Causes, s.deployed = append(s.Causes, Link{cause, inferred}), cmp.Or(s.deployed, cause.deployed)
 	}
 }
 

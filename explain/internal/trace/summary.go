@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/report"
+	"tfexplain/planmodel"
 )
 
 // Summary is what lies on the paths from a step to its roots. Past a dozen instances of one block, one entry stands for all.
@@ -18,7 +20,8 @@ type Summary struct {
 	Edits     []report.Edit
 
 	reads, roots []entry
-	passedOn     []report.Edit
+	// concealed are the edits that other resources conceal, and that count once a value made from them is shown to differ.
+	concealed []report.Edit
 }
 
 // Read leads to the step of a deferred read. If Count is set, it is the first of that many instances of its block.
@@ -27,40 +30,45 @@ type Read struct {
 	Count int
 }
 
+// Summaries answers questions about finished steps, and keeps the answers, since chains share their steps.
+type Summaries struct {
+	summaries map[Link]*Summary
+	shortcuts memo.Map[*Step, Link]
+	sources   memo.Map[*Step, []*planmodel.Instance]
+	near      memo.Map[*Step, []*Step]
+	avoids    memo.Map[*Step, bool]
+}
+
+// NewSummaries makes an empty Summaries.
+func NewSummaries() *Summaries { return &Summaries{summaries: map[Link]*Summary{}} }
+
 // shortcut returns the first step at or below one that has something to list, or where paths fork.
 // Many findings often share a long chain, which is then walked once and not once for each.
-func (t *Tracer) shortcut(step *Step) Link {
-	if step.shortcut.Step != nil {
-		return step.shortcut
-	}
-	link := Link{Step: step}
-	step.shortcut = link
-	t.nameEdits(step)
+func (all *Summaries) shortcut(step *Step) Link {
 	if step.Read != nil || len(step.Roots)+len(step.Edits) > 0 || len(step.Causes) == 0 {
-		return link
+		return Link{Step: step}
 	}
-	for n, cause := range step.Causes {
-		below := t.shortcut(cause.Step)
-		below.Inferred = below.Inferred || cause.Inferred
-		if n == 0 {
-			link = below
-		} else if below.Step != link.Step {
-			return step.shortcut
+	return all.shortcuts.Once(step, func() (link Link) {
+		for n, cause := range step.Causes {
+			below := all.shortcut(cause.Step)
+			below.Inferred = below.Inferred || cause.Inferred
+			if n == 0 {
+				link = below
+			} else if below.Step != link.Step {
+				return Link{Step: step}
+			}
+			link.Inferred = link.Inferred && below.Inferred
 		}
-		link.Inferred = link.Inferred && below.Inferred
-	}
-	step.shortcut = link
-	return link
+		return link
+	})
 }
 
-// Summarize lists a step's reads, roots and edits. One is inferred when every path to it is.
-func (t *Tracer) Summarize(step *Step) *Summary {
-	return t.summarize(t.shortcut(step))
-}
+// Of lists a step's reads, roots and edits. One is inferred when every path to it is.
+func (all *Summaries) Of(step *Step) *Summary { return all.summarize(all.shortcut(step)) }
 
-func (t *Tracer) summarize(start Link) *Summary {
-	if t.summaries[start] != nil {
-		return t.summaries[start]
+func (all *Summaries) summarize(start Link) *Summary {
+	if all.summaries[start] != nil {
+		return all.summaries[start]
 	}
 	summary, seen := &Summary{}, map[*Step]bool{}
 	// All that is established is visited first, so that nothing is called inferred for the path that reached it first.
@@ -74,19 +82,19 @@ func (t *Tracer) summarize(start Link) *Summary {
 			seen[at] = true
 			if at != start.Step && len(at.Causes) > report.MaxListedInstances {
 				// Many findings may share so wide a set of causes. It is summed up once, and then taken as one thing.
-				summary.include(t.summarize(Link{at, inferred}))
+				summary.include(all.summarize(Link{at, inferred}))
 				continue
 			}
 			summary.visit(at, inferred)
 			for _, cause := range at.Causes {
-				below := t.shortcut(cause.Step)
+				below := all.shortcut(cause.Step)
 				isWeak := inferred || cause.Inferred || below.Inferred
 				queues[isWeak] = append(queues[isWeak], below.Step)
 			}
 		}
 	}
 	summary.finish()
-	t.summaries[start] = summary
+	all.summaries[start] = summary
 	return summary
 }
 
@@ -98,8 +106,8 @@ func (s *Summary) visit(step *Step, inferred bool) {
 		root.Inferred = root.Inferred || inferred
 		s.roots = append(s.roots, entry{Root: root, step: step})
 	}
-	if !inferred {
-		s.passedOn = append(s.passedOn, step.passedOn...)
+	if !inferred && step.mayBeDropped {
+		s.concealed = append(s.concealed, step.concealed...)
 	}
 	for _, edit := range step.Edits {
 		edit.Inferred, edit.IsAtRoot = edit.Inferred || inferred, len(step.Roots) > 0
@@ -112,7 +120,7 @@ func (s *Summary) visit(step *Step, inferred bool) {
 
 func (s *Summary) include(other *Summary) {
 	s.reads, s.roots, s.Edits = append(s.reads, other.reads...), append(s.roots, other.roots...), append(s.Edits, other.Edits...)
-	s.passedOn = append(s.passedOn, other.passedOn...)
+	s.concealed = append(s.concealed, other.concealed...)
 }
 
 func (s *Summary) finish() {

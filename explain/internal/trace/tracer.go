@@ -2,7 +2,6 @@ package trace
 
 import (
 	"slices"
-	"time"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -10,58 +9,43 @@ import (
 	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/edits"
 	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/moves"
-	"tfexplain/explain/internal/predict"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/stored"
+	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
 
-// Tracer resolves each hop once, and keeps the steps.
+// Tracer builds the graph. It resolves each hop once, and never changes a step that it has returned.
 type Tracer struct {
-	Edits *edits.Finder
-	Rule  *deferral.Rule
-	Moves *moves.Moves
+	*world.Worlds
+	history *edits.Finder
+	ahead   *forecast.Forecast
+	moves   *moves.Moves
 
-	plan      *planmodel.Plan
-	predictor *predict.Predictor
-	planned   *eval.Evaluator
-	byMention *eval.Evaluator
-	delayed   map[time.Duration]*eval.Evaluator
-	mixed     map[mixedWorld]*eval.Evaluator
-	hidden    *hiddenIndex
+	// Summaries holds what has been read off the graph so far.
+	Summaries *Summaries
 
+	suspects  *suspects
 	steps     memo.ByInstance[memo.Named[*Step]]
 	upstreams map[*deferral.Upstream]*Step
 	unknowns  map[*eval.Origin]found
 	changes   map[*eval.Origin]found
 	lookups   map[*planmodel.Instance]found
-	summaries map[Link]*Summary
+	providers memo.Map[*config.Provider, *Step]
 }
 
 // New makes a Tracer.
-func New(plan *planmodel.Plan, cfg *config.Config, predictor *predict.Predictor) *Tracer {
-	finder := edits.New(plan, cfg, predictor.Planned)
-	predictor.History = history{finder}
+func New(history *edits.Finder, ahead *forecast.Forecast, moved *moves.Moves) *Tracer {
 	return &Tracer{
-		Edits: finder,
-		Rule:  deferral.NewRule(plan, cfg, (*planmodel.Instance).Pending), plan: plan, predictor: predictor, planned: predictor.Planned,
+		Worlds: ahead.Worlds, history: history, ahead: ahead, moves: moved, suspects: &suspects{Worlds: ahead.Worlds}, Summaries: NewSummaries(),
 		upstreams: map[*deferral.Upstream]*Step{}, lookups: map[*planmodel.Instance]found{},
 		unknowns: map[*eval.Origin]found{}, changes: map[*eval.Origin]found{},
-		summaries: map[Link]*Summary{}, mixed: map[mixedWorld]*eval.Evaluator{},
-		delayed: map[time.Duration]*eval.Evaluator{}, Moves: moves.New(plan, predictor.Future),
 	}
-}
-
-// ByMention is an evaluator that follows every reference, whether or not its value is used.
-func (t *Tracer) ByMention() *eval.Evaluator {
-	if t.byMention == nil {
-		t.byMention = eval.New(t.plan, t.planned.Config, eval.Planned{}, eval.Options{ByMention: true})
-	}
-	return t.byMention
 }
 
 // step makes a step once. It is nil while it is being made, so that the graph has no cycle.
@@ -71,7 +55,7 @@ func (t *Tracer) step(instance *planmodel.Instance, subject string, fill func(*S
 	if isNew {
 		step := &Step{}
 		fill(step)
-		*kept = step
+		*kept = t.withEdits(step)
 	}
 	return *kept
 }
@@ -80,7 +64,7 @@ func (t *Tracer) step(instance *planmodel.Instance, subject string, fill func(*S
 func (t *Tracer) RangeOf(instance *planmodel.Instance) hcl.Range { return t.rangeOf(instance, "") }
 
 func (t *Tracer) rangeOf(instance *planmodel.Instance, name string) (where hcl.Range) {
-	if resource := t.planned.Resource(instance); resource != nil {
+	if resource := t.Planned.Resource(instance); resource != nil {
 		where = resource.Body.RangeOf(name)
 		if where.Filename == "" {
 			where = resource.Range
@@ -100,8 +84,8 @@ func (t *Tracer) Change(instance *planmodel.Instance) *Step {
 		case instance.Resource.IsData() && !instance.Removed():
 			step.Says.Kind = report.IsReadAtPlanTime
 			return
-		case t.Moves.Renamed(instance) != nil:
-			explainRename(step, instance, t.Moves.Renamed(instance))
+		case t.moves.Renamed(instance) != nil:
+			explainRename(step, instance, t.moves.Renamed(instance))
 		case instance.Replaced():
 			t.explainReplacement(step, instance)
 		case instance.Updated():
@@ -136,7 +120,7 @@ func (t *Tracer) explainReplacement(step *Step, instance *planmodel.Instance) {
 	case instance.Triggered():
 		t.explainTriggers(step, instance)
 	}
-	paths := t.predictor.Forcing(instance)
+	paths := t.Forcing(instance)
 	for _, path := range paths {
 		step.link(t.Attribute(instance, path), false)
 	}
@@ -146,7 +130,7 @@ func (t *Tracer) explainReplacement(step *Step, instance *planmodel.Instance) {
 }
 
 func (t *Tracer) explainTriggers(step *Step, instance *planmodel.Instance) {
-	fired := t.planned.Triggers(instance)
+	fired := t.Planned.Triggers(instance)
 	for _, trigger := range fired {
 		named := &Step{Says: report.Statement{Kind: report.TriggeredBy, Other: trigger.Instance.Address()}, Range: trigger.Range}
 		if len(trigger.Path) > 0 {
@@ -159,7 +143,7 @@ func (t *Tracer) explainTriggers(step *Step, instance *planmodel.Instance) {
 	}
 	if len(fired) == 0 {
 		unnamed := saying(report.TriggeredUnseen)
-		for _, candidate := range t.hiddenTriggers(instance) {
+		for _, candidate := range t.suspects.triggersOf(instance) {
 			unnamed.link(t.Change(candidate), true)
 		}
 		step.link(unnamed, false)
@@ -173,7 +157,7 @@ func (t *Tracer) explainUpdate(step *Step, instance *planmodel.Instance) {
 	step.Says.Kind = report.IsUpdated
 	for _, name := range planmodel.Differences(instance.Deployed(), instance.Planned()) {
 		if !provider.IsMirror(name) || !mirrorsTags(instance, name) {
-			if attribute := t.Attribute(instance, planmodel.Path{config.Named(name)}); attribute != nil && !attribute.isBare() {
+			if attribute := t.Attribute(instance, world.PathTo(name)); attribute != nil && !attribute.isBare() {
 				step.link(attribute, false)
 			}
 		}
@@ -187,9 +171,9 @@ func (t *Tracer) explainUpdate(step *Step, instance *planmodel.Instance) {
 func mirrorsTags(instance *planmodel.Instance, mirror string) bool {
 	before, after := instance.Deployed(), instance.Planned()
 	tags := after.NamesThat(func(name string) bool { return provider.IsTags(name) && !provider.IsMirror(name) })
-	for _, changed := range stored.PlannedChanges(instance, planmodel.Path{config.Named(mirror)}) {
+	for _, changed := range stored.PlannedChanges(instance, world.PathTo(mirror)) {
 		isCopy := func(name string) bool {
-			tag := append(planmodel.Path{config.Named(name)}, changed[1:]...)
+			tag := append(world.PathTo(name), changed[1:]...)
 			return !planmodel.Identical(before.At(tag), after.At(tag)) && planmodel.Agrees(after.At(tag), after.At(changed))
 		}
 		if !slices.ContainsFunc(tags, isCopy) {
@@ -213,12 +197,12 @@ func (t *Tracer) Attribute(instance *planmodel.Instance, path planmodel.Path) *S
 	return t.step(instance, path.String(), func(step *Step) {
 		step.Says.Attribute = bootscript.Label(path)
 		step.Range, step.Instance, step.Path = t.rangeOf(instance, path[0].Name), instance, path
-		leaves := slices.DeleteFunc(stored.PlannedChanges(instance, path), func(leaf planmodel.Path) bool { return t.predictor.IsIgnored(instance, leaf) })
+		leaves := slices.DeleteFunc(stored.PlannedChanges(instance, path), func(leaf planmodel.Path) bool { return t.IsIgnored(instance, leaf) })
 		if len(leaves) > 0 && t.explainShift(step, instance, path) {
 			return
 		}
 		isForcing := stored.Of(instance, path).IsBlamed()
-		if len(leaves) == 0 && isForcing && t.explainQuirks(step, instance, []planmodel.Path{path}) == nil {
+		if len(leaves) == 0 && isForcing && t.explainRunOut(step, instance, path) {
 			return
 		}
 		if !instance.Planned().At(path).IsWhollyKnown() {
@@ -237,7 +221,7 @@ func (t *Tracer) Attribute(instance *planmodel.Instance, path planmodel.Path) *S
 			known := &Step{Instance: instance, Path: path}
 			t.explainKnown(known, instance, path, leaves)
 			known.Says = report.Statement{Kind: report.InKnownPart, Because: new(known.Says)}
-			step.link(known, !slices.ContainsFunc(leaves, func(leaf planmodel.Path) bool { return !t.predictor.MayBeIgnored(instance, leaf) }))
+			step.link(t.withEdits(known), !slices.ContainsFunc(leaves, func(leaf planmodel.Path) bool { return !t.MayBeIgnored(instance, leaf) }))
 		}
 	})
 }
@@ -250,13 +234,9 @@ func (t *Tracer) valueOf(instance *planmodel.Instance, path planmodel.Path) *Ste
 	return t.step(instance, "value of "+path.String(), func(step *Step) {
 		step.Says, step.Range = report.Statement{Kind: report.Uses, Other: instance.Address() + "." + path[0].Name}, t.rangeOf(instance, "")
 		attribute := t.Attribute(instance, path)
-		isOwn := t.planned.Resource(instance) != nil && t.planned.Resource(instance).Body.Has(path[0].Name)
+		isOwn := t.Planned.Resource(instance) != nil && t.Planned.Resource(instance).Body.Has(path[0].Name)
 		if attribute != nil && !attribute.isBare() && (isOwn || instance.Updated()) {
-			if !instance.Planned().At(path).IsWhollyKnown() && t.Edits.HasHistory() && len(t.Edits.Concealed(instance, path).Edits) > 0 {
-				used := *attribute
-				used.isPassedOn, used.summedUp, attribute = true, summedUp{}, &used
-			}
-			step.link(attribute, false)
+			step.link(attribute.asOthersUseIt(), false)
 			return
 		}
 		if !instance.Planned().At(path).IsWhollyKnown() {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"tfexplain/explain/internal/eval"
-	"tfexplain/explain/internal/predict"
+	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 )
@@ -36,7 +36,7 @@ func (f *found) add(other found, inferred bool) {
 	}
 	f.impure, f.edit, f.mayHide = max(f.impure, other.impure), max(f.edit, other.edit), f.mayHide || other.mayHide
 	f.isUncertain = f.isUncertain || other.isUncertain || inferred
-	if f.lookup == nil || other.lookup != nil && !predict.IsVolatile(f.lookup.Instance) {
+	if f.lookup == nil || other.lookup != nil && !world.IsVolatile(f.lookup.Instance) {
 		f.lookup = other.lookup
 	}
 	if other.step != nil {
@@ -129,7 +129,7 @@ func (t *Tracer) soleUnknown(origin *eval.Origin) (result found, ok bool) {
 
 // explainUnknown adds the reasons why an argument of a resource or data source is unknown.
 func (t *Tracer) explainUnknown(step *Step, owner *planmodel.Instance, path planmodel.Path) {
-	resource := t.planned.Resource(owner)
+	resource := t.Planned.Resource(owner)
 	if resource == nil {
 		return
 	}
@@ -137,13 +137,13 @@ func (t *Tracer) explainUnknown(step *Step, owner *planmodel.Instance, path plan
 	isSet := false
 	var hidden *eval.Origin
 	for _, leaf := range planmodel.UnknownPaths(path, owner.Planned().At(path)) {
-		if value := t.planned.ArgumentAt(owner, leaf); !value.Data.IsNull() {
+		if value := t.Planned.ArgumentAt(owner, leaf); !value.Data.IsNull() {
 			isSet, hidden = true, cmp.Or(hidden, value.Remarks().HiddenLocal)
 		}
 	}
 	// A replacement shows an ignored key as unknown too, but that key did not bring it about.
-	kept := t.planned.ArgumentIfKept(owner, name).At(path[1:])
-	if kept.Data.IsWhollyKnown() && !t.planned.Argument(owner, name).At(path[1:]).Data.IsWhollyKnown() {
+	kept := t.Planned.ArgumentIfKept(owner, name).At(path[1:])
+	if kept.Data.IsWhollyKnown() && !t.Planned.Argument(owner, name).At(path[1:]).Data.IsWhollyKnown() {
 		return
 	}
 	cause := t.unknown(kept.Origin)
@@ -159,11 +159,11 @@ func (t *Tracer) explainUnknown(step *Step, owner *planmodel.Instance, path plan
 		guess = t.hiddenLocal(owner, hidden, cause.step == nil)
 	case cause.step != nil:
 	case !isSet:
-		if !resource.Module.HasSource && !resource.Body.Has(name) && owner.Updated() && predict.MayBeBlocks(owner, name) {
+		if !resource.Module.HasSource && !resource.Body.Has(name) && owner.Updated() && world.MayBeBlocks(owner, name) {
 			step.link(t.hiddenBlock(owner), false)
 		}
 	case resource.Module.HasSource:
-		cause.add(t.unknown(t.ByMention().Argument(owner, name).Origin), true)
+		cause.add(t.unknown(t.ByMention.Argument(owner, name).Origin), true)
 		if cause.step == nil {
 			guess = saying(report.NoEvidence).root(owner, report.Untraced, false)
 		}

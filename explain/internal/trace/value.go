@@ -9,7 +9,7 @@ import (
 
 // Output says why an output of a module instance is unknown, or differs because of what it uses.
 func (t *Tracer) Output(scope *eval.Scope, name string) *Step {
-	value, _ := t.planned.Output(scope, name)
+	value, _ := t.Planned.Output(scope, name)
 	step := &Step{Says: report.Statement{Subject: planmodel.Within(scope.Address, "output."+name)}, Range: scope.Module.Outputs[name].Value.Range}
 	if value.Origin == nil {
 		step.Says.Kind = report.OutputIsSettled
@@ -52,7 +52,7 @@ func (t *Tracer) Part(instance *planmodel.Instance, path planmodel.Path) *Step {
 	case instance.Resource.IsData():
 		step.Says.Kind = report.ValueIsKnown
 		if !instance.Deferred() {
-			step.link(t.changed(t.planned.Attribute(instance, path[0].Name).Origin).step, false)
+			step.link(t.changed(t.Planned.Attribute(instance, path[0].Name).Origin).step, false)
 		}
 		return step
 	case !instance.Pending() || len(stored.PlannedChanges(instance, path)) == 0:
@@ -62,7 +62,7 @@ func (t *Tracer) Part(instance *planmodel.Instance, path planmodel.Path) *Step {
 		step.Says.Kind = report.ValueChanges
 	}
 	if attribute := t.Attribute(instance, path); instance.Resource.IsManaged() && !attribute.isBare() {
-		step.Causes, step.Roots, step.Instance, step.Path = attribute.Causes, attribute.Roots, attribute.Instance, attribute.Path
+		step.Causes, step.Roots, step.Edits, step.Instance, step.Path = attribute.Causes, attribute.Roots, attribute.Edits, attribute.Instance, attribute.Path
 		step.Says = report.Statement{Kind: report.OfResource, Subject: instance.Address(), Because: &attribute.Says}
 	} else {
 		step.link(t.Change(instance), false)

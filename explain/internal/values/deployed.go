@@ -30,7 +30,7 @@ func (s *Shower) withhold(instance *planmodel.Instance, path planmodel.Path, dep
 	allow(coming)
 	remade := []eval.Value{s.asDeployed(instance, path)}
 	if marks == lastReadsHadNoSecret {
-		remade = append(remade, s.Predictor.Past().ArgumentAt(instance, path))
+		remade = append(remade, s.LastApply.ArgumentAt(instance, path))
 	}
 	for _, value := range remade {
 		if value.Data != cty.NilVal && !s.secrets.reaches(value.Origin) {
@@ -54,9 +54,9 @@ func (s *Shower) asDeployed(instance *planmodel.Instance, path planmodel.Path) e
 	case !instance.Updated() && !instance.Replaced():
 		return eval.Value{}
 	case instance.Planned().At(path).IsWhollyKnown():
-		return s.Tracer.Edits.Of(instance, path).Deployed
+		return s.history.Of(instance, path).Deployed
 	}
-	return s.Tracer.Edits.Concealed(instance, path).Deployed
+	return s.history.Concealed(instance, path).Deployed
 }
 
 func bare(line string) string { return strings.Trim(line, " \t\r\n\ufeff") }

@@ -9,7 +9,7 @@ import (
 
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/provider"
-	"tfexplain/explain/internal/rules"
+	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 )
@@ -19,13 +19,13 @@ var holdsSensitive = &report.Statement{Kind: report.IsSensitive}
 // secrets decides what stays hidden when values are shown. Terraform's marks are not
 // enough: they are lost wherever a provider computes one value from another.
 type secrets struct {
-	*rules.Pass
+	*world.Worlds
 	origins map[*eval.Origin]bool
 	inputs  map[*planmodel.Instance]bool
 }
 
-func newSecrets(pass *rules.Pass) *secrets {
-	return &secrets{Pass: pass, origins: map[*eval.Origin]bool{}, inputs: map[*planmodel.Instance]bool{}}
+func newSecrets(worlds *world.Worlds) *secrets {
+	return &secrets{Worlds: worlds, origins: map[*eval.Origin]bool{}, inputs: map[*planmodel.Instance]bool{}}
 }
 
 func (s *secrets) reasonToHide(instance *planmodel.Instance, name string) *report.Statement {
@@ -44,7 +44,7 @@ func (s *secrets) isSecret(instance *planmodel.Instance, name string) bool {
 			return true
 		}
 	}
-	resource := s.Predictor.Planned.Resource(instance)
+	resource := s.Planned.Resource(instance)
 	if resource != nil && resource.Body.Has(name) && s.argumentIsSecret(instance, name) {
 		return true
 	}
@@ -54,7 +54,7 @@ func (s *secrets) isSecret(instance *planmodel.Instance, name string) bool {
 }
 
 func (s *secrets) argumentIsSecret(instance *planmodel.Instance, name string) bool {
-	value := s.Tracer.ByMention().Argument(instance, name)
+	value := s.ByMention.Argument(instance, name)
 	return s.reaches(value.Origin) || value.Remarks().HiddenLocal != nil && s.hiddenPartIsSecret(instance)
 }
 
@@ -87,7 +87,7 @@ func (s *secrets) hasSecretInput(instance *planmodel.Instance) bool {
 	}
 	s.inputs[instance] = false
 	secret = instance.Planned().HasSensitive() || instance.PreviousRead().HasSensitive() || instance.Deployed().HasSensitive()
-	if resource := s.Predictor.Planned.Resource(instance); resource != nil && !secret {
+	if resource := s.Planned.Resource(instance); resource != nil && !secret {
 		secret = slices.ContainsFunc(resource.Body.Names(), func(name string) bool { return s.argumentIsSecret(instance, name) }) ||
 			!resource.Module.HasSource && instance.Resource.IsData() && s.hiddenPartIsSecret(instance)
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfexplain/explain/internal/bootscript"
-	"tfexplain/explain/internal/predict"
-	"tfexplain/explain/internal/rules"
+	"tfexplain/explain/internal/edits"
+	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/stored"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
@@ -21,12 +21,15 @@ const maxShownBytes = 1 << 20
 
 // Shower prepares values for printing.
 type Shower struct {
-	*rules.Pass
+	*forecast.Forecast
+	history *edits.Finder
 	secrets *secrets
 }
 
 // NewShower makes a Shower for one plan.
-func NewShower(pass *rules.Pass) *Shower { return &Shower{Pass: pass, secrets: newSecrets(pass)} }
+func NewShower(ahead *forecast.Forecast, history *edits.Finder) *Shower {
+	return &Shower{ahead, history, newSecrets(ahead.Worlds)}
+}
 
 // Changes shows what becomes of some parts of an instance.
 func (s *Shower) Changes(instance *planmodel.Instance, paths []planmodel.Path) (changes []report.ValueChange) {
@@ -73,19 +76,19 @@ func (s *Shower) valueChange(instance *planmodel.Instance, path planmodel.Path) 
 // bothSides returns the deployed and the coming value, predicted where the plan does not know it, and from behind a digest where that can be done.
 func (s *Shower) bothSides(instance *planmodel.Instance, path planmodel.Path) (before, after cty.Value) {
 	before, after = instance.Deployed().At(path), instance.Planned().At(path)
-	var judgement predict.Judgement
+	comparison := forecast.Comparison{Relation: forecast.Undecided}
 	if instance.Updated() || instance.Replaced() {
-		judgement = s.Predictor.Value(instance, path)
+		comparison = s.Value(instance, path)
 	}
-	predicted := s.Predictor.Future.ArgumentAt(instance, path).Data
+	predicted := s.Future.ArgumentAt(instance, path).Data
 	switch {
 	case after.IsWhollyKnown() || !predicted.IsWhollyKnown() || predicted.IsNull():
-	case judgement.Verdict.IsNeedless():
+	case comparison.IsSame():
 		after = before
 	default:
 		after = predicted
 	}
-	if texts := judgement.Texts; texts != nil && len(texts.Path) == len(path) {
+	if texts := comparison.Texts; texts != nil && len(texts.Path) == len(path) {
 		after = cty.StringVal(*texts.Coming)
 		if texts.Deployed != nil {
 			before = cty.StringVal(*texts.Deployed)

@@ -9,7 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"tfexplain/explain/internal/eval"
-	"tfexplain/explain/internal/predict"
+	"tfexplain/explain/internal/world"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
@@ -149,7 +149,7 @@ var namesText = regexp.MustCompile(`(^|_)(id|arn|name|url|endpoint|region|partit
 // computed stands in for an attribute that the provider gives. Text that cannot be worked out is made up so that it equals
 // no other, which lets a condition such as `id != null` be decided. Any other value is left open.
 func (o *Outlook) computed(instance *planmodel.Instance, name string) cty.Value {
-	if result, ok := predict.Recompute(o.evaluator, instance, name); ok && result.Data.IsKnown() {
+	if result, ok := world.Recompute(o.evaluator, instance, name); ok && result.Data.IsKnown() {
 		return result.Data
 	}
 	if isEcho(instance, name) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
@@ -16,6 +17,7 @@ type Hazard struct {
 	instances []*planmodel.Instance
 	causes    []*Cause
 	isGuessed bool
+	node      deferral.Node
 }
 
 type hazardKey struct {
@@ -40,14 +42,16 @@ func (o *Outlook) addHazard(instance *planmodel.Instance, effect report.Action, 
 	hazard.causes = append(hazard.causes, cause)
 }
 
-// Findings are what the report on the made-up plan has for the hazard, which is what a remedy works from.
-func (h *Hazard) Findings(pass *rules.Pass) (findings []*rules.Finding) {
+// Traced is what the report on the made-up plan has for the hazard, which is what a remedy works from.
+func (h *Hazard) Traced(selector *rules.Selector) (all []*rules.Traced) {
 	for _, instance := range h.instances {
-		if finding := pass.Foreseen(instance, h.effect); finding != nil {
-			findings = append(findings, finding)
+		if h.effect == report.Fail {
+			all = append(all, selector.UnknownRepetition(instance.Module, h.node)...)
+		} else {
+			all = append(all, selector.FindingsOf(instance)...)
 		}
 	}
-	return findings
+	return all
 }
 
 // dropLesserHazards removes the update of a block that is replaced too.

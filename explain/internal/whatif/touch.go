@@ -6,8 +6,8 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/provider"
-	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -30,13 +30,13 @@ func (o *Outlook) touch() {
 	for _, node := range o.order {
 		if call := node.Module.Caller; !reached[node.Module] {
 			reached[node.Module] = true
-			o.checkRepetition(call.Parent, rules.CallName(call), call.Repetition)
+			o.checkRepetition(call.Parent, deferral.Start(node.Module), planmodel.ResourceName{Mode: tfjson.ManagedResourceMode, Type: "module", Name: call.Name}, call.Repetition)
 		}
 		resource := node.Resource()
 		if resource == nil {
 			continue
 		}
-		o.checkRepetition(resource.Module, resource.Name, resource.Repetition)
+		o.checkRepetition(resource.Module, node, resource.Name, resource.Repetition)
 		for _, instance := range o.instances[resource] {
 			if resource.Name.IsData() {
 				o.planRead(resource, instance)
@@ -49,7 +49,7 @@ func (o *Outlook) touch() {
 }
 
 // checkRepetition looks for a count or for_each that a deferred read leaves without keys, which fails the plan.
-func (o *Outlook) checkRepetition(module *config.Module, block planmodel.ResourceName, repetition config.Repetition) {
+func (o *Outlook) checkRepetition(module *config.Module, node deferral.Node, block planmodel.ResourceName, repetition config.Repetition) {
 	name, expr := "count", repetition.Count
 	if expr == nil {
 		name, expr = "for_each", repetition.ForEach
@@ -61,6 +61,7 @@ func (o *Outlook) checkRepetition(module *config.Module, block planmodel.Resourc
 		value := o.valueIn(within, expr)
 		if cause := o.causeOf(value.Origin); cause.waits() && !value.Data.IsWhollyKnown() && !hasKnownKeys(value.Data) {
 			o.addHazard(within.NewStandIn(block), report.Fail, argumentCause(report.AttributeUnknown, name, expr.Range, cause))
+			o.hazards[hazardKey{planmodel.Within(module.Path, block.String()), report.Fail}].node = node
 		}
 	}
 }

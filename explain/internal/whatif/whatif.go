@@ -46,7 +46,7 @@ type Outlook struct {
 func Foresee(plan planmodel.MadeUp, cfg *config.Config) (*Outlook, error) {
 	o := &Outlook{
 		Plan: plan, Config: cfg, Unmeasured: map[string]bool{}, tagged: map[string]bool{}, used: findUsedNames(cfg),
-		rule:    deferral.NewRule(plan.Plan, cfg, func(*planmodel.Instance) bool { return true }),
+		rule:    deferral.NewRule(plan.Plan, cfg),
 		modules: map[*config.Module][]*planmodel.Module{cfg.Root: {plan.Root}}, instances: map[*config.Resource][]*planmodel.Instance{},
 		guessed: map[*config.Declaration]bool{}, causes: map[*eval.Origin]*Cause{}, hazards: map[hazardKey]*Hazard{},
 		changes: map[*planmodel.Instance]*Cause{}, updates: map[*planmodel.Instance]*Cause{}, awaited: map[*deferral.Upstream][]string{},

@@ -1,24 +1,21 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"tfexplain/explain"
-	"tfexplain/explain/accept"
 	"tfexplain/explain/render"
-	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
 
 // explain gathers the evidence for one plan, and has the command analyse it.
-func (r reader) explain(document planmodel.Document, from origin) render.Section {
+func (r reader) explain(ctx context.Context, document planmodel.Document, from origin) render.Section {
 	section := render.Section{Name: from.name}
 	plan, folders := document.Plan, r.foldersFor(document, from)
 	saved, wasFound := from.saved, false
@@ -42,16 +39,13 @@ func (r reader) explain(document planmodel.Document, from origin) render.Section
 		search.Dirs, search.Required = []string{r.source}, !r.anySource
 	}
 	evidence := explain.Evidence{Plan: plan, Source: search, Base: r.base}
-	options := explain.Options{ShowValues: r.showValues, Progress: r.progress.tracing}
+	options := explain.Options{ShowValues: r.showValues, Progress: r.progress.tracing, Repositories: r.repositories}
 	r.progress.set("Reading the source")
-	explained, err := r.analyse(evidence, options)
+	explained, err := r.analyse(ctx, evidence, options)
 	if wasFound && errors.Is(err, planmodel.ErrNotOwnSavedPlan) {
 		// Nobody asked for this file, so that it cannot be used is no error.
 		plan.Detach()
-		explained, err = r.analyse(evidence, options)
-	}
-	if err == nil {
-		err = r.complete(explained, plan, search.Dirs)
+		explained, err = r.analyse(ctx, evidence, options)
 	}
 	section.Err = err
 	if err == nil {
@@ -77,41 +71,6 @@ func (r reader) foldersFor(document planmodel.Document, from origin) (folders []
 		}
 	}
 	return folders
-}
-
-// complete adds to a report what comes from the input's form and the team's accept file, and not from the analysis.
-func (r reader) complete(explained *report.Report, plan *planmodel.Plan, folders []string) error {
-	if len(plan.WithoutActions) > 0 {
-		explained.Warnings = append(explained.Warnings, report.Statement{Kind: report.ActionsMissing, Names: plan.WithoutActions})
-	}
-	home := cmp.Or(explained.Home, firstFolder(folders, hasTerraformFiles), r.source, ".")
-	if explained.Home == "" {
-		explained.Anchors = map[string]report.Location{"": anchorIn(home)}
-	}
-	accepted, err := accept.Load(home, r.env.Getenv, time.Now())
-	if err != nil {
-		return err
-	}
-	accepted.Mark(explained)
-	return nil
-}
-
-// anchorIn picks a file to stand for a plan whose source was not read, named from its repository's top.
-func anchorIn(folder string) report.Location {
-	tree, err := config.OpenTree(folder)
-	if err != nil {
-		return report.Location{}
-	}
-	names, _ := tree.List(".")
-	names = slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, ".") })
-	if len(names) == 0 {
-		return report.Location{}
-	}
-	name := names[max(slices.Index(names, "main.tf"), slices.IndexFunc(names, isTerraformFile), 0)]
-	if inRepository, ok := tree.InRepository(name); ok {
-		name = inRepository
-	}
-	return report.Location{File: name, Line: 1}
 }
 
 // firstFolder returns "" if none is wanted.

@@ -39,8 +39,8 @@ The exit status is 0 with or without a patch.`,
 	command.Flags().BoolVar(&loosenOrder, "loosen-order", false, "also remove a module's depends_on where that gives some order up, and list what stops waiting")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		var patch *explain.Patch
-		input.analyse = func(evidence explain.Evidence, options explain.Options) (explained *report.Report, err error) {
-			explained, patch, err = explain.Fix(evidence, options, loosenOrder)
+		input.analyse = func(ctx context.Context, evidence explain.Evidence, options explain.Options) (explained *report.Report, err error) {
+			explained, patch, err = explain.Fix(ctx, evidence, options, loosenOrder)
 			return explained, err
 		}
 		explained, err := input.readOne(command.Context(), args)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tfexplain/explain/accept"
 	"tfexplain/explain/codes"
 	"tfexplain/explain/render"
 	"tfexplain/explain/report"
@@ -21,10 +22,11 @@ type failOn []string
 const (
 	anyFinding   = "any"
 	onlyDeferred = "deferred"
+	applyFails   = "apply_fails"
 )
 
 func failOnWords() []string {
-	words := []string{anyFinding, onlyDeferred}
+	words := []string{anyFinding, onlyDeferred, applyFails}
 	for _, verdict := range report.Verdicts {
 		words = append(words, string(verdict))
 	}
@@ -66,28 +68,32 @@ func (f failOn) judge(r *report.Report) (matched int, err error) {
 	if r.Errored {
 		return 0, errors.New("the plan errored, so it may lack changes")
 	}
-	var undecided []string
-	for _, finding := range r.Findings {
+	var undecided, unknownTypes []string
+	for n, finding := range r.Everything() {
+		isFinding := n < len(r.Findings)
 		switch {
 		case finding.Accepted != nil:
-		case f.has(anyFinding), f.has(string(finding.Verdict)), f.has(onlyDeferred) && finding.IsOnlyDeferred, slices.ContainsFunc(f, finding.HasNote):
+		case slices.ContainsFunc(f, finding.HasNote), f.has(applyFails) && finding.EndangersApply(),
+			isFinding && (f.has(anyFinding) || f.has(string(finding.Verdict)) || f.has(onlyDeferred) && finding.IsOnlyDeferred):
 			matched++
-		case f.needsSource() && (finding.LacksSource || lacksFile(finding)):
+		case isFinding && f.needsSource() && (finding.LacksSource || lacksFile(finding)):
 			undecided = append(undecided, finding.Address)
-		}
-	}
-	for _, other := range slices.Concat(r.UnknownUpdates, r.Destroys) {
-		if other.Accepted == nil && slices.ContainsFunc(f, other.HasNote) {
-			matched++
+		case f.has(report.DataLoss) && finding.MayLoseData && !slices.Contains(unknownTypes, finding.Type):
+			unknownTypes = append(unknownTypes, finding.Type)
 		}
 	}
 	switch {
 	case len(undecided) > 0:
 		return 0, errSourceWanted(undecided)
-	case matched == 0 && hasWarning(r, report.ActionsMissing):
+	case matched > 0:
+		return matched, nil
+	case len(unknownTypes) > 0:
+		return 0, fmt.Errorf("it is not known whether %s holds data. List it in %s, as in resource_types { hold_data = [%q] } or under hold_no_data",
+			strings.Join(unknownTypes, " or "), accept.FileName, unknownTypes[0])
+	case hasWarning(r, report.ActionsMissing):
 		return 0, errors.New("the plan has a change without actions, which may be anything")
 	}
-	return matched, nil
+	return 0, nil
 }
 
 // lacksFile is true when a verdict is unknown for want of a template or another file, which no saved plan holds.

@@ -27,10 +27,11 @@ type reader struct {
 	// anySource makes a --source that does not match the plan a warning and not an error.
 	anySource bool
 	// analyse is what the command does with each plan.
-	analyse func(explain.Evidence, explain.Options) (*report.Report, error)
+	analyse func(context.Context, explain.Evidence, explain.Options) (*report.Report, error)
 
-	progress *progress
-	finder   *savedPlanFinder
+	progress     *progress
+	finder       *savedPlanFinder
+	repositories *explain.Repositories
 	// saved is the plan that --plan-file names.
 	saved *planmodel.SavedPlan
 }
@@ -49,7 +50,7 @@ type origin struct {
 
 // read explains each plan. One that cannot be read does not stop the others, but a lone one is an error.
 func (r reader) read(ctx context.Context, names []string) (plans []render.Section, err error) {
-	r.progress, r.finder = startProgress(r.env.Stderr), newSavedPlanFinder()
+	r.progress, r.finder, r.repositories = startProgress(r.env.Stderr), newSavedPlanFinder(), &explain.Repositories{}
 	defer r.progress.stop()
 	if r.source != "" && !isFolder(r.source) {
 		return nil, fmt.Errorf("--source %s is not a folder", r.source)
@@ -69,7 +70,7 @@ func (r reader) read(ctx context.Context, names []string) (plans []render.Sectio
 	for _, name := range names {
 		switch {
 		case name == "-":
-			plans = append(plans, r.readPipe()...)
+			plans = append(plans, r.readPipe(ctx)...)
 		case isFolder(name):
 			plans = append(plans, r.readFolder(ctx, name)...)
 		default:
@@ -98,11 +99,11 @@ func (r reader) readOne(ctx context.Context, names []string) (*report.Report, er
 	return plans[0].Report, nil
 }
 
-func (r reader) readPipe() []render.Section {
+func (r reader) readPipe(ctx context.Context) []render.Section {
 	if file, ok := r.env.Stdin.(*os.File); ok && isTerminal(file) {
 		return unreadable(standardInput, errNothingPiped)
 	}
-	return r.readStream(r.env.Stdin, origin{name: standardInput, saved: r.saved})
+	return r.readStream(ctx, r.env.Stdin, origin{name: standardInput, saved: r.saved})
 }
 
 func (r reader) readFile(ctx context.Context, name string, seen func(*planmodel.Plan)) []render.Section {
@@ -120,19 +121,19 @@ func (r reader) readFile(ctx context.Context, name string, seen func(*planmodel.
 			return unreadable(from.name, err)
 		}
 	default:
-		return r.readStream(file, from)
+		return r.readStream(ctx, file, from)
 	}
 	if info, err := file.Stat(); err == nil {
 		from.written = info.ModTime()
 	}
 	var plans []render.Section
-	if err := r.showPlan(ctx, name, from.saved, func(shown io.Reader) { plans = r.readStream(shown, from) }); err != nil {
+	if err := r.showPlan(ctx, name, from.saved, func(shown io.Reader) { plans = r.readStream(ctx, shown, from) }); err != nil {
 		return unreadable(from.name, err)
 	}
 	return plans
 }
 
-func (r reader) readStream(stream io.Reader, from origin) (plans []render.Section) {
+func (r reader) readStream(ctx context.Context, stream io.Reader, from origin) (plans []render.Section) {
 	if file, ok := stream.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			if info.Size() > planmodel.MaxInputBytes {
@@ -146,7 +147,7 @@ func (r reader) readStream(stream io.Reader, from origin) (plans []render.Sectio
 	for document := range planmodel.Read(r.progress.counting(stream)) {
 		plan := render.Section{Name: from.name, Err: withoutPath(document.Err)}
 		if plan.Err == nil {
-			plan = r.explain(document, from)
+			plan = r.explain(ctx, document, from)
 		}
 		if plan.Err == nil && from.seen != nil {
 			from.seen(document.Plan)

@@ -9,12 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"tfexplain/explain"
-	"tfexplain/explain/accept"
 	"tfexplain/explain/render"
 	"tfexplain/explain/report"
 )
@@ -82,7 +80,9 @@ func (l *linter) run(ctx context.Context, dirs []string) error {
 	sections := make([]render.LintSection, len(roots))
 	for n, root := range roots {
 		sections[n] = render.LintSection{Dir: filepath.ToSlash(root.dir)}
-		sections[n].Lint, sections[n].Err = l.lint(root, varFiles)
+		if sections[n].Err = root.err; root.err == nil {
+			sections[n].Lint, sections[n].Err = explain.Lint(ctx, root.source, varFiles)
+		}
 	}
 	if len(roots) == 1 && sections[0].Err != nil {
 		return roots[0].failure(sections[0].Err)
@@ -99,22 +99,6 @@ func readVarFiles(names []string) (files []explain.VarFile, err error) {
 		files = append(files, explain.VarFile{Name: name, Content: content})
 	}
 	return files, nil
-}
-
-func (l *linter) lint(root rootModule, varFiles []explain.VarFile) (*report.Lint, error) {
-	if root.err != nil {
-		return nil, root.err
-	}
-	accepted, err := accept.Load(root.dir, l.env.Getenv, time.Now())
-	if err != nil {
-		return nil, err
-	}
-	lint, err := explain.Lint(root.source, varFiles)
-	if err != nil {
-		return nil, err
-	}
-	accepted.Mark(&lint.Report)
-	return lint, nil
 }
 
 // print writes the report, and ends with the gate's status.
@@ -162,7 +146,7 @@ func (l *linter) patch(ctx context.Context, roots []rootModule, dirs []string, v
 	if root.err != nil {
 		return root.failure(root.err)
 	}
-	lint, patch, err := explain.LintFix(root.source, varFiles, l.loosenOrder)
+	lint, patch, err := explain.LintFix(ctx, root.source, varFiles, l.loosenOrder)
 	if err != nil {
 		return root.failure(err)
 	}

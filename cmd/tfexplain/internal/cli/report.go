@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -44,11 +45,11 @@ cannot judge is an error. A .tfexplain.hcl file accepts known findings.`,
 	command.RunE = func(command *cobra.Command, args []string) error {
 		var audits []report.ReadAudit
 		if audit {
-			input.analyse = func(evidence explain.Evidence, options explain.Options) (_ *report.Report, err error) {
-				if audits, err = explain.AuditReads(evidence); err != nil {
+			input.analyse = func(ctx context.Context, evidence explain.Evidence, options explain.Options) (_ *report.Report, err error) {
+				if audits, err = explain.AuditReads(ctx, evidence); err != nil {
 					return nil, err
 				}
-				return explain.Explain(evidence, options)
+				return explain.Explain(ctx, evidence, options)
 			}
 		}
 		sections, err := input.read(command.Context(), args)

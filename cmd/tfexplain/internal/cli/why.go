@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"io"
 
@@ -32,8 +33,8 @@ An address without keys stands for all of its instances.`,
 	format := formatFlag(command, "text", "markdown", "json")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		var answers []report.Answer
-		input.analyse = func(evidence explain.Evidence, options explain.Options) (explained *report.Report, err error) {
-			explained, answers, err = explain.Why(evidence, options, args[0])
+		input.analyse = func(ctx context.Context, evidence explain.Evidence, options explain.Options) (explained *report.Report, err error) {
+			explained, answers, err = explain.Why(ctx, evidence, options, args[0])
 			return explained, err
 		}
 		explained, err := input.readOne(command.Context(), args[1:])

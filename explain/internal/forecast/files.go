@@ -1,0 +1,239 @@
+package forecast
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tfexplain/explain/internal/deferral"
+	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/memo"
+	"tfexplain/explain/internal/provider"
+	"tfexplain/explain/report"
+	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
+)
+
+// files tells when a file on disk may not be what the apply reads: because the apply writes it, or because it is newer than the plan.
+type files struct {
+	*evidence
+	outcomeOf func(*planmodel.Instance) Outcome
+
+	// writers are the changes that write files. It is nil until it is first needed.
+	writers      []fileWriter
+	uses         map[*eval.Origin]*fileUses
+	distinctUses memo.Map[fileUses, *fileUses]
+	// confirmed are the values that the plan itself shows, so that the files behind them are as planned.
+	confirmed map[*eval.Origin]bool
+	// newerBehind holds a newer file on which the comparison of an instance relies.
+	newerBehind map[*planmodel.Instance]string
+	newerFiles  map[string]bool
+	newerSource map[deferral.Node]string
+	newerModule map[*config.Module]string
+	programs    map[*deferral.Upstream]*planmodel.Instance
+}
+
+type fileWriter struct {
+	file     string
+	instance *planmodel.Instance
+}
+
+// fileUses sums up the files from which a value is made. Each field names one of them, or none.
+type fileUses struct {
+	any, newer string
+	written    fileWriter
+	// isUnread is true when one of them is not at hand, so that not even its name is known.
+	isUnread bool
+}
+
+var noFiles = &fileUses{}
+
+func newFiles(shared *evidence, outcomeOf func(*planmodel.Instance) Outcome) *files {
+	return &files{
+		evidence: shared, outcomeOf: outcomeOf, uses: map[*eval.Origin]*fileUses{}, confirmed: map[*eval.Origin]bool{},
+		newerBehind: map[*planmodel.Instance]string{}, newerFiles: map[string]bool{},
+		newerSource: map[deferral.Node]string{}, newerModule: map[*config.Module]string{},
+		programs: map[*deferral.Upstream]*planmodel.Instance{},
+	}
+}
+
+func (f *files) confirm(value eval.Value) { f.confirmed[value.Origin] = true }
+
+func (f *files) usesOf(origin *eval.Origin) *fileUses {
+	if origin == nil {
+		return noFiles
+	}
+	if known := f.uses[origin]; known != nil {
+		return known
+	}
+	var uses fileUses
+	if origin.Kind == eval.File {
+		uses = fileUses{any: origin.Name, written: f.writerOf(origin.Name)}
+		if f.isNewer(origin.Name) {
+			uses.newer = origin.Name
+		}
+	}
+	if why := origin.Doubt; why != nil && (why.Kind == report.FileNotInPlan || why.Kind == report.FileUnreadable) {
+		uses.isUnread = true
+	}
+	uses.newer = cmp.Or(uses.newer, f.newerBehind[origin.Instance])
+	for _, ingredient := range origin.From {
+		inner := f.usesOf(ingredient)
+		uses.any, uses.written = cmp.Or(uses.any, inner.any), cmp.Or(uses.written, inner.written)
+		uses.isUnread = uses.isUnread || inner.isUnread
+		if !f.confirmed[ingredient] {
+			uses.newer = cmp.Or(uses.newer, inner.newer)
+		}
+	}
+	// There are many origins, and few different answers.
+	shared := noFiles
+	if uses != *noFiles {
+		shared = f.distinctUses.Once(uses, func() *fileUses { return new(uses) })
+	}
+	f.uses[origin] = shared
+	return shared
+}
+
+// unlessRewritten makes a value unknown if the apply may write one of its files before the instance uses it.
+func (f *files) unlessRewritten(instance *planmodel.Instance, value eval.Value) eval.Value {
+	if why := f.whyRewritten(instance, value); why != nil {
+		return stale(why)
+	}
+	return value
+}
+
+func (f *files) whyRewritten(instance *planmodel.Instance, value eval.Value) *report.Statement {
+	uses := f.usesOf(value.Origin)
+	if writer := uses.written.instance; writer != nil {
+		return &report.Statement{Kind: report.FileIsWritten, Subject: writer.Address(), Other: uses.written.file}
+	}
+	if uses.isUnread {
+		if writer := f.writerOf(anyFile).instance; writer != nil {
+			return &report.Statement{Kind: report.FileMayBeWritten, Subject: writer.Address()}
+		}
+	}
+	if uses.any == "" && !uses.isUnread || !f.mayRereadFiles(instance) {
+		return nil
+	}
+	if program := f.firstProgram(f.Rule.Awaited(instance)); program != nil {
+		return &report.Statement{Kind: report.FileMayBeWritten, Subject: program.Address(), Other: uses.any}
+	}
+	return nil
+}
+
+// mayRereadFiles is false where a file cannot change unnoticed: from 1.13 on, Terraform stops an apply in which one
+// of its functions reads other content than it did for the plan. A template's own functions escape that check.
+func (f *files) mayRereadFiles(instance *planmodel.Instance) bool {
+	if !f.Plan.Version.AtLeast(1, 13, 0) || f.Config.ByOpenTofu() {
+		return true
+	}
+	source, _ := provider.PureSourceOf(instance.Resource.Type)
+	return source.Renderer == provider.RendersTemplate && callsOutside(f.Future.Argument(instance, "template"))
+}
+
+// firstProgram finds a change that may write any file on the machine that runs the apply.
+func (f *files) firstProgram(changes *deferral.Upstream) *planmodel.Instance {
+	program, ok := f.programs[changes]
+	if ok || changes == nil {
+		return program
+	}
+	for _, instance := range changes.Instances {
+		effect, _ := provider.EffectOf(instance.Resource.Type)
+		writesAnywhere := effect.Writes != "" && instance.Planned().Unknown(effect.Writes)
+		if writesAnywhere || f.runsProgram(instance, func(provisioner string) bool { return provisioner == "local-exec" }) {
+			program = cmp.Or(program, instance)
+		}
+	}
+	for _, above := range changes.Above {
+		program = cmp.Or(program, f.firstProgram(above))
+	}
+	f.programs[changes] = program
+	return program
+}
+
+// anyFile is the root module's folder, which stands for every file.
+const anyFile = "."
+
+// writerOf finds a change that gives a file, or a file in a folder, other content.
+func (f *files) writerOf(name string) fileWriter {
+	if f.writers == nil {
+		f.writers = f.findWriters()
+	}
+	for _, writer := range f.writers {
+		if writer.file != name && name != anyFile && !strings.HasPrefix(writer.file, name+"/") {
+			continue
+		}
+		if outcome := f.outcomeOf(writer.instance); !outcome.Vanishes || outcome.ifVanishes.Assumed != nil || writer.instance.Deferred() {
+			return writer
+		}
+	}
+	return fileWriter{}
+}
+
+func (f *files) findWriters() []fileWriter {
+	writers := []fileWriter{}
+	for _, instance := range f.Plan.Changes {
+		effect, _ := provider.EffectOf(instance.Resource.Type)
+		// The data source of a type that writes files reads them, unless it is one that makes an archive.
+		if effect.Writes == "" || instance.Resource.IsData() && provider.LookupOf(instance.Resource.Type).Kind != provider.Unpredictable {
+			continue
+		}
+		for _, path := range slices.Compact(instance.TextsOf(effect.Writes)) {
+			if path == "" {
+				continue
+			}
+			if tree := f.Config.Tree; tree != nil {
+				path = tree.Relative(path)
+			}
+			writers = append(writers, fileWriter{path, instance})
+		}
+	}
+	return writers
+}
+
+func (f *files) isNewer(name string) bool {
+	newer, ok := f.newerFiles[name]
+	if !ok {
+		newer = f.Config.MayHaveChanged(name)
+		f.newerFiles[name] = newer
+	}
+	return newer
+}
+
+// newerFile names a file that was written after the plan, that nothing confirms, and on which an instance's value may rest.
+func (f *files) newerFile(instance *planmodel.Instance, value eval.Value) string {
+	newer := f.usesOf(value.Origin).newer
+	if resource := f.Planned.Resource(instance); newer == "" && resource != nil && f.Plan.Saved == nil && f.Config.Tree != nil {
+		newer = f.newerSourceAbove(deferral.NodeOf(resource))
+	}
+	return newer
+}
+
+// newerSourceAbove looks at every module upstream, since a constant leaves no trace of where it came from.
+func (f *files) newerSourceAbove(node deferral.Node) string {
+	newer, ok := f.newerSource[node]
+	if ok {
+		return newer
+	}
+	f.newerSource[node] = ""
+	newer = f.newerSourceIn(node.Module)
+	for _, earlier := range f.Rule.Graph.Before(node) {
+		if newer == "" {
+			newer = f.newerSourceAbove(earlier)
+		}
+	}
+	f.newerSource[node] = newer
+	return newer
+}
+
+func (f *files) newerSourceIn(module *config.Module) string {
+	newer, ok := f.newerModule[module]
+	if ok {
+		return newer
+	}
+	if at := slices.IndexFunc(module.Files, func(file *config.File) bool { return f.isNewer(file.Name) }); at >= 0 {
+		newer = module.Files[at].Name
+	}
+	f.newerModule[module] = newer
+	return newer
+}

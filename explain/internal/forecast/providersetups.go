@@ -1,0 +1,166 @@
+package forecast
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/provider"
+	"tfexplain/explain/internal/world"
+	"tfexplain/explain/report"
+	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
+)
+
+// providerSetups tells where each provider works: its region, account or project. A lookup answers as before only in the same place.
+type providerSetups struct {
+	*evidence
+	// shown holds the values of a setting that deployed resources show, such as the regions in their ARNs.
+	shown map[setupKey][]string
+	// configured holds the values that provider blocks give.
+	configured map[setupKey]eval.Value
+}
+
+type setupKey struct {
+	provider eval.ProviderInstance
+	setting  string
+}
+
+func newProviderSetups(shared *evidence) *providerSetups {
+	return &providerSetups{evidence: shared, configured: map[setupKey]eval.Value{}}
+}
+
+var unset = eval.Known(planmodel.Null, eval.Remarks{})
+
+// answer predicts the result of a lookup that repeats a setting. It is null where nothing shows the setting.
+func (p *providerSetups) answer(read *planmodel.Instance, name string, arguments []string) eval.Value {
+	settings := provider.SettingsOf(read.Resource.Type)
+	at := slices.IndexFunc(settings, func(setting provider.Setting) bool { return setting.Name == name })
+	if at < 0 || len(arguments) > 0 {
+		return unset
+	}
+	setting := settings[at]
+	if configured := p.inBlock(read, setting); !configured.Data.IsNull() {
+		return configured
+	}
+	if setting.From != "" {
+		other := p.answer(read, setting.From, nil)
+		if following := setting.Following(planmodel.TextOf(other.Data)); following != "" {
+			return eval.Known(cty.StringVal(following), eval.Remarks{}, other)
+		}
+	}
+	if shown := p.inResources(read, setting); len(shown) == 1 {
+		return world.Constant(shown[0])
+	}
+	return unset
+}
+
+// inBlock evaluates a setting in the provider block. It is null if the block leaves it to the environment.
+func (p *providerSetups) inBlock(instance *planmodel.Instance, setting provider.Setting) eval.Value {
+	if setting.Path == "" {
+		return unset
+	}
+	found, isKnown := p.Future.ProviderOf(instance)
+	key := setupKey{found, setting.Name}
+	if value, ok := p.configured[key]; ok && isKnown {
+		return value
+	}
+	steps := strings.Split(setting.Path, "/")
+	value := p.Future.ProviderSetting(instance, steps[0])
+	for _, step := range steps[1:] {
+		if blocks := planmodel.Elements(value.Data); len(blocks) > 0 {
+			// Of a chain of roles, the last is the one that acts.
+			value = value.Part(indexKey(len(blocks) - 1))
+		}
+		value = value.Part(config.Named(step))
+	}
+	text := setting.Part.Extract(planmodel.TextOf(value.Data))
+	switch {
+	case !value.Data.IsWhollyKnown():
+	case setting.IsMap && value.Data.IsNull():
+		value = eval.Object(nil)
+	case setting.IsMap:
+	case text == "":
+		value = unset
+	default:
+		value = eval.Known(cty.StringVal(text), eval.Remarks{}, value)
+	}
+	if isKnown {
+		p.configured[key] = value
+	}
+	return value
+}
+
+// inResources returns the values of a setting that the changing resources of an instance's provider show.
+func (p *providerSetups) inResources(instance *planmodel.Instance, setting provider.Setting) []string {
+	if p.shown == nil {
+		p.shown = map[setupKey][]string{}
+		for _, change := range p.Plan.Changes {
+			p.learnFrom(change)
+		}
+	}
+	found, isKnown := p.Planned.ProviderOf(instance)
+	if !isKnown {
+		return nil
+	}
+	return p.shown[setupKey{found, setting.Name}]
+}
+
+func (p *providerSetups) learnFrom(instance *planmodel.Instance) {
+	deployed := instance.Deployed()
+	if deployed == nil || !instance.Resource.IsManaged() {
+		return
+	}
+	for _, setting := range provider.SettingsOf(instance.Resource.Type) {
+		for _, value := range extracted(setting.InResources, deployed) {
+			found, isKnown := p.Planned.ProviderOf(instance)
+			key := setupKey{found, setting.Name}
+			isElsewhere := slices.ContainsFunc(setting.Overrides, func(name string) bool { return p.IsConfigured(instance, name) })
+			if isKnown && !isElsewhere && !slices.Contains(p.shown[key], value) {
+				p.shown[key] = append(p.shown[key], value)
+			}
+		}
+	}
+}
+
+func extracted(patterns map[string]provider.Pattern, values *planmodel.Values) (found []string) {
+	for name, pattern := range patterns {
+		if text := pattern.Extract(planmodel.TextOf(values.Get(name))); text != "" {
+			found = append(found, text)
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+// whyNotAsBefore is nil when nothing shows the provider to work elsewhere than at the last read, and all of its settings are known.
+// Expected is what answer gave for the result.
+func (p *providerSetups) whyNotAsBefore(read *planmodel.Instance, result string, expected eval.Value, arguments []string) *report.Statement {
+	previous := read.PreviousRead().Get(result)
+	isAsExpected := planmodel.Identical(previous, expected.Data) || planmodel.IsEmpty(previous) && planmodel.IsEmpty(expected.Data)
+	if expected.Data.IsNull() && p.isAsDeployed(read, arguments) || !expected.Data.IsNull() && isAsExpected {
+		return nil
+	}
+	return about(report.ProviderSetUpAnew, read)
+}
+
+// isAsDeployed compares each setting that a lookup does not override with the lookup's last answer and with the deployed resources.
+func (p *providerSetups) isAsDeployed(read *planmodel.Instance, arguments []string) bool {
+	return !slices.ContainsFunc(provider.SettingsOf(read.Resource.Type), func(setting provider.Setting) bool {
+		if setting.IsMap || slices.ContainsFunc(setting.Overrides, func(name string) bool { return slices.Contains(arguments, name) }) {
+			return false
+		}
+		now := p.answer(read, setting.Name, nil).Data
+		if !now.IsKnown() || now.IsNull() {
+			return !now.IsKnown()
+		}
+		isOther := func(value string) bool { return !strings.EqualFold(value, now.AsString()) }
+		if last := extracted(setting.InLookups, read.PreviousRead()); len(last) > 0 {
+			return slices.ContainsFunc(last, isOther)
+		}
+		shown := p.inResources(read, setting)
+		return len(shown) > 0 && !slices.Contains(shown, now.AsString())
+	})
+}
