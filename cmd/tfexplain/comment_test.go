@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"tfexplain/cmd/tfexplain/internal/forge/forgetest"
 	"tfexplain/fixtures"
+	"tfexplain/fixtures/forgetest"
 	"tfexplain/fixtures/synth"
 )
 

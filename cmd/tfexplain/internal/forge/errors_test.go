@@ -10,7 +10,7 @@ import (
 	"testing"
 	"unicode"
 
-	"tfexplain/cmd/tfexplain/internal/forge/forgetest"
+	"tfexplain/fixtures/forgetest"
 )
 
 func TestForbiddenNamesThePermission(t *testing.T) {

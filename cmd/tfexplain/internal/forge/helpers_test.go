@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"tfexplain/cmd/tfexplain/internal/forge/forgetest"
+	"tfexplain/fixtures/forgetest"
 )
 
 type env map[string]string

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"tfexplain/cmd/tfexplain/internal/forge/forgetest"
+	"tfexplain/fixtures/forgetest"
 )
 
 func TestOneCommentFollowsTheRequest(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"tfexplain/cmd/tfexplain/internal/forge/forgetest"
+	"tfexplain/fixtures/forgetest"
 )
 
 type header = map[string]string
