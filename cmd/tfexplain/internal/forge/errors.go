@@ -68,7 +68,8 @@ func (e *requestError) forbidden() bool {
 // inconclusive reports whether the server may or may not have acted: its reply
 // was lost, was cut short, or is a gateway's or its own failure.
 func (e *requestError) inconclusive() bool {
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](e.cause); untrusted || errors.Is(e.cause, errRedirectRefused) {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](e.cause)
+	if untrusted || errors.Is(e.cause, errRedirectRefused) || errors.Is(e.cause, errReplyTooLarge) {
 		return false
 	}
 	return e.status < 300 || e.status == http.StatusRequestTimeout || e.status >= 500

@@ -102,3 +102,15 @@ func TestUntrustedCertificateIsNotRetried(t *testing.T) {
 		j.wantWaits()
 	})
 }
+
+func TestReplyPastTheLimitIsRefusedAtOnce(t *testing.T) {
+	padding := strings.Repeat(" ", maxReplyBytes)
+	onEveryForge(t, func(_ *testing.T, j job) {
+		j.Add(j.Self, j.target.Body("old"))
+		for op, status := range map[forgetest.Op]int{forgetest.List: http.StatusOK, forgetest.Update: http.StatusBadGateway} {
+			j.Fail(op, forgetest.Fault{Status: status, Body: padding + "{}"})
+			_ = j.postFails("larger than the limit of 64 MiB")
+		}
+		j.wantWaits()
+	})
+}

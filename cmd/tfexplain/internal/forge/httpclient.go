@@ -1,8 +1,10 @@
 package forge
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"time"
 )
@@ -10,12 +12,36 @@ import (
 const (
 	requestTimeout = 30 * time.Second
 	maxRedirects   = 5
+	maxReplyBytes  = 64 << 20
 )
 
-var errRedirectRefused = errors.New("refused a redirect")
+var (
+	errRedirectRefused = errors.New("refused a redirect")
+	errReplyTooLarge   = fmt.Errorf("the server's reply is larger than the limit of %d MiB", maxReplyBytes>>20)
+)
 
 func (t *Target) httpClient() *http.Client {
-	return &http.Client{Transport: t.transport, Timeout: requestTimeout, CheckRedirect: checkRedirect}
+	return &http.Client{Transport: boundedTransport{t.transport}, Timeout: requestTimeout, CheckRedirect: checkRedirect}
+}
+
+// boundedTransport reads each reply whole, since the forges' clients would read without end, or hide why they stopped.
+type boundedTransport struct{ next http.RoundTripper }
+
+func (b boundedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	reply, err := b.next.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	defer reply.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(reply.Body, maxReplyBytes+1))
+	if len(body) > maxReplyBytes {
+		err = errReplyTooLarge
+	}
+	if err != nil {
+		return nil, err
+	}
+	reply.Body = io.NopCloser(bytes.NewReader(body))
+	return reply, nil
 }
 
 func checkRedirect(next *http.Request, via []*http.Request) error {

@@ -48,7 +48,7 @@ type Target struct {
 	summaryPath string
 
 	clock     clock
-	transport http.RoundTripper // nil for the default
+	transport http.RoundTripper
 }
 
 var (
@@ -69,6 +69,7 @@ func Detect(opts Options, getenv func(string) string) (*Target, error) {
 		summaryPath: env("GITHUB_STEP_SUMMARY"),
 		inAtlantis:  env.anySet("ATLANTIS_TERRAFORM_VERSION"),
 		clock:       systemClock{},
+		transport:   http.DefaultTransport,
 	}
 	if i := slices.Index(Kinds(), cmp.Or(opts.Forge, env.forge())); i >= 0 {
 		t.platform = platforms[i]
