@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-const azureAPIVersion = "?api-version=7.1"
+// A server refuses a version that is newer than itself. This one is that of Azure DevOps Server 2019.
+const azureAPIVersion = "?api-version=5.0"
 
 // azureThread treats the first comment of each of the request's discussions as a comment on the request.
 type azureThread struct {

@@ -85,7 +85,7 @@ func TestRedirects(t *testing.T) {
 		_ = j.postFails("turns POST into GET")
 		j.wantWaits()
 
-		j.Fail(forgetest.Create, redirect(307, "?api-version=moved"))
+		j.Fail(forgetest.Create, redirect(307, "?api-version=5.0&moved"))
 		j.post(Comment{Markdown: "report"}, Created)
 		j.wantBodies(j.target.Body("report"))
 	})
