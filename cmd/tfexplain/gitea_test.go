@@ -143,8 +143,15 @@ func (g realGitea) openRequest(token string, c recorded) string {
 }
 
 func TestOneCommentOnARealGitea(t *testing.T) {
+	// Forgejo's tokens for one repository cannot have read:user.
+	for _, scopes := range []string{"write:issue,read:user", "write:issue"} {
+		t.Run(scopes, func(t *testing.T) { followThePlanOnGitea(t, scopes) })
+	}
+}
+
+func followThePlanOnGitea(t *testing.T, scopes string) {
 	g, c := startGitea(t), recordedCase("drift-through-module")
-	owner, bot := g.addUser("acme", "all"), g.addUser("bot", "write:issue,read:user")
+	owner, bot := g.addUser("acme", "all"), g.addUser("bot", scopes)
 	g.serve()
 	commit := g.openRequest(owner, c)
 	comments := g.url + "/api/v1/repos/acme/infra/issues/1/comments"
@@ -181,4 +188,7 @@ func TestOneCommentOnARealGitea(t *testing.T) {
 	}
 
 	wantIn(t, post(recordedCase("no-changes").plan, "resolved"), "resolved")
+	if left := g.request(owner, "GET", g.url+"/api/v1/repos/acme/infra/issues/1/reactions", ""); bytes.Contains(left, []byte("bot")) {
+		t.Errorf("a reaction is left: %s", left)
+	}
 }

@@ -19,7 +19,7 @@ var gitea = platform{
 	noRequest:       "pass --request, or run on a pull_request event",
 	noToken:         "no token: set GITEA_TOKEN or FORGEJO_TOKEN",
 	badToken:        "check that GITEA_TOKEN or FORGEJO_TOKEN holds a valid token for this server",
-	needsPermission: `the token needs the "write:issue" and "read:user" scopes, and access to the repository`,
+	needsPermission: `the token needs the "write:issue" scope, and access to the repository`,
 
 	detect:  (*Target).detectGitea,
 	connect: connectGitHub,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -43,10 +44,31 @@ func (g *gitHubThread) self(ctx context.Context) (string, error) {
 	if isForbidden(err) && g.graphqlURL != nil {
 		return g.appLogin(ctx)
 	}
+	if isForbidden(err) {
+		user, err = g.userByReaction(ctx)
+	}
 	if err == nil && user.GetLogin() == "" {
 		err = errUnnamedAccount(g.forge)
 	}
 	return strings.ToLower(user.GetLogin()), err
+}
+
+// userByReaction identifies a token that may not read /user, such as Forgejo's for one repository. The reply
+// to a reaction names its author, and notifies nobody. That an edit succeeds would show nothing, since
+// whoever can write to the repository may edit any comment.
+func (g *gitHubThread) userByReaction(ctx context.Context) (*github.User, error) {
+	const emoji = "eyes"
+	reaction, reply, err := g.client.Reactions.CreateIssueReaction(ctx, g.owner, g.repo, g.number, emoji)
+	// With status 200 the reaction was there before, and stays.
+	if err != nil || reply.StatusCode != http.StatusCreated {
+		return reaction.GetUser(), gitHubError(reply, err)
+	}
+	reactions := fmt.Sprintf("repos/%s/%s/issues/%d/reactions", g.owner, g.repo, g.number)
+	request, err := g.client.NewRequest(ctx, http.MethodDelete, reactions, map[string]string{"content": emoji})
+	if err != nil {
+		return nil, err
+	}
+	return reaction.GetUser(), gitHubError(g.client.Do(request, nil))
 }
 
 // appLogin identifies an app's token, such as that of Actions, which may not read /user.

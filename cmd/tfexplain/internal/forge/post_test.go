@@ -228,6 +228,23 @@ func TestBitbucketAccessTokenFindsItsOwnComment(t *testing.T) {
 	j.wantBodies(old, same, j.target.Body("second"))
 }
 
+func TestGiteaTokenThatCannotReadTheUserFindsItsOwnComment(t *testing.T) {
+	for _, hadReacted := range []bool{false, true} {
+		j := newJob(t, forgetest.NewGitea(t))
+		j.HasReacted = hadReacted
+		j.Fail(forgetest.User, slices.Repeat([]forgetest.Fault{forgetest.Forbidden()}, 3)...)
+		copied := j.Add("reviewer", j.target.Body("old")).Body
+		j.post(Comment{Markdown: "first"}, Created)
+		j.post(Comment{Markdown: "second"}, Updated)
+		j.Fail(forgetest.React, forgetest.Forbidden())
+		_ = j.postFails("finding the token's account", "write:issue")
+		j.wantBodies(copied, j.target.Body("second"))
+		if j.HasReacted != hadReacted {
+			t.Errorf("a reaction before: %t, and after: %t", hadReacted, j.HasReacted)
+		}
+	}
+}
+
 func TestAzureSignInPageIsABadToken(t *testing.T) {
 	j := newJob(t, forgetest.NewAzure(t))
 	j.Fail(forgetest.List, forgetest.Fault{Status: http.StatusNonAuthoritativeInfo, Body: "<html>Sign in</html>"})
