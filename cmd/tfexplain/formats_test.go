@@ -35,7 +35,8 @@ func sarifResults(t *testing.T, plan []byte, args ...string) []sarifResult {
 			Tool struct {
 				Driver struct {
 					Rules []struct {
-						ID string `json:"id"`
+						ID   string            `json:"id"`
+						Full map[string]string `json:"fullDescription"`
 					} `json:"rules"`
 				} `json:"driver"`
 			} `json:"tool"`
@@ -43,6 +44,12 @@ func sarifResults(t *testing.T, plan []byte, args ...string) []sarifResult {
 		} `json:"runs"`
 	}
 	check(json.Unmarshal([]byte(output(t, plan, append(args, "--format", "sarif")...)), &log))
+	for _, rule := range log.Runs[0].Tool.Driver.Rules {
+		// Code scanning takes at most 1,024 characters.
+		if text := rule.Full["text"]; text == "" || len(text) > 1024 {
+			t.Errorf("the full description of %s is %q", rule.ID, text)
+		}
+	}
 	for _, result := range log.Runs[0].Results {
 		if rule := log.Runs[0].Tool.Driver.Rules[result.RuleIndex].ID; rule != result.RuleID {
 			t.Errorf("%s points at the rule %s", result.RuleID, rule)
@@ -63,9 +70,11 @@ func TestSARIFFingerprintsOutliveMovedLines(t *testing.T) {
 	if where := after[0].Locations[0].Physical; where.Artifact.URI != "main.tf" || where.Region.StartLine != 6 {
 		t.Errorf("%+v", where)
 	}
-	const readByGitHub = "primaryLocationLineHash"
-	if !maps.Equal(before[0].Fingerprints, after[0].Fingerprints) || after[0].Fingerprints[readByGitHub] == after[1].Fingerprints[readByGitHub] {
+	if !maps.Equal(before[0].Fingerprints, after[0].Fingerprints) || maps.Equal(after[0].Fingerprints, after[1].Fingerprints) {
 		t.Errorf("before %+v, after %+v", before, after)
+	}
+	if hash, isSet := after[0].Fingerprints["primaryLocationLineHash"]; isSet {
+		t.Errorf("upload-sarif would warn of the line hash %s", hash)
 	}
 }
 

@@ -34,6 +34,7 @@ type sarifText struct {
 type sarifRule struct {
 	ID    string    `json:"id"`
 	Short sarifText `json:"shortDescription"`
+	Full  sarifText `json:"fullDescription"`
 	Help  sarifText `json:"help"`
 }
 
@@ -99,7 +100,9 @@ func (m Marks) SARIF(out io.Writer, version string) error {
 	ruleIndex := map[string]int{}
 	for _, page := range codes.All() {
 		ruleIndex[page.Code] = len(driver.Rules)
-		driver.Rules = append(driver.Rules, sarifRule{page.Code, sarifText{page.Title}, sarifText{page.Body}})
+		opening, _, _ := strings.Cut(page.Body, "\n\n")
+		full := page.Title + ". " + strings.Join(strings.Fields(opening), " ")
+		driver.Rules = append(driver.Rules, sarifRule{page.Code, sarifText{page.Title}, sarifText{full}, sarifText{page.Body}})
 	}
 	for _, one := range m.marks {
 		run.Results = append(run.Results, sarifResultOf(one, ruleIndex[one.code]))
@@ -113,8 +116,8 @@ func sarifResultOf(one mark, ruleIndex int) sarifResult {
 	location.Physical.Region.StartLine = one.location.Line
 	result := sarifResult{
 		RuleID: one.code, RuleIndex: ruleIndex, Level: "warning", Message: sarifMessage(one.message), Locations: []sarifLocation{location},
-		// GitHub reads only the second. A hash of the line itself would merge all the findings of one edit into one alert.
-		Fingerprints: map[string]string{"tfexplainFinding/v1": one.fingerprint, "primaryLocationLineHash": one.fingerprint[:16] + ":1"},
+		// GitHub's upload-sarif adds the primaryLocationLineHash that GitHub goes by, and warns of any other.
+		Fingerprints: map[string]string{"tfexplainFinding/v1": one.fingerprint},
 	}
 	if one.severity == expected {
 		result.Level = "note"
