@@ -2,12 +2,14 @@ package explain
 
 import (
 	"cmp"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel/config"
 )
@@ -18,7 +20,20 @@ func (b *builder) places() report.Places {
 	if tree == nil {
 		return report.Places{}
 	}
-	places := report.Places{Home: cmp.Or(tree.Unit, tree.Dir), Anchors: b.anchors()}
+	places := report.Places{Home: cmp.Or(tree.Unit, tree.Dir)}
+	if tree.Repository != "" {
+		// A submodule's .git is a file that names a folder in that of its superproject.
+		pointer, _ := os.ReadFile(filepath.Join(tree.Repository, ".git"))
+		places.InSubmodule = submoduleGitDir.Match(pointer)
+		var paths memo.Map[string, string]
+		places.Hosted = func(file string) string {
+			if places.InSubmodule {
+				return ""
+			}
+			return paths.Once(file, func() string { return hostedPath(tree, file) })
+		}
+	}
+	places.Anchors = b.anchors(places.Hosted)
 	if tree.Unit == "" {
 		return places
 	}
@@ -40,19 +55,38 @@ func (b *builder) places() report.Places {
 	return places
 }
 
-func (b *builder) anchors() map[string]report.Location {
+var submoduleGitDir = regexp.MustCompile(`\.git/(worktrees/[^/]+/)?modules/`)
+
+func hostedPath(tree *config.Tree, file string) string {
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(tree.Dir, file)
+	}
+	inRepository, ok := tree.InRepository(file)
+	if !ok {
+		return ""
+	}
+	for dir := path.Dir(inRepository); dir != "."; dir = path.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(tree.Repository, dir, ".git")); err == nil {
+			return ""
+		}
+	}
+	return inRepository
+}
+
+func (b *builder) anchors(hosted func(file string) string) map[string]report.Location {
+	isShown := func(at report.Location) bool { return at.IsKnown() && (hosted == nil || hosted(at.File) != "") }
 	anchors := map[string]report.Location{}
 	if files := b.Config.Root.Files; len(files) > 0 {
 		main := slices.IndexFunc(files, func(file *config.File) bool { return path.Base(file.Name) == "main.tf" })
 		anchors[""] = report.Location{File: files[max(main, 0)].Name, Line: 1}
 	}
 	for _, finding := range b.report.Everything() {
-		if finding.Location.IsKnown() || finding.Module == "" {
+		if finding.Module == "" || isShown(finding.Location) {
 			continue
 		}
 		// A call has a line only where its caller has source.
 		for module := b.Config.ModuleAt(finding.Module); module != nil && module.Caller != nil; module = module.Caller.Parent {
-			if call := report.At(module.Caller.Range); call.IsKnown() {
+			if call := report.At(module.Caller.Range); isShown(call) {
 				anchors[finding.Module] = call
 				break
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	udiff "github.com/aymanbagabas/go-udiff"
 	"github.com/go-json-experiment/json"
 
+	"tfexplain/fixtures"
 	"tfexplain/fixtures/synth"
 )
 
@@ -134,4 +136,150 @@ func TestAnnotationsStopAtWhatGitHubKeeps(t *testing.T) {
 	if warnings := slices.DeleteFunc(lines, func(line string) bool { return !strings.HasPrefix(line, "::warning ") }); len(warnings) != 10 {
 		t.Errorf("%d warnings", len(warnings))
 	}
+}
+
+// enterRepository makes the current folder a repository with the case's source as applied and as planned.
+func (c recorded) enterRepository(t *testing.T) *workingCopy {
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	t.Chdir(c.repository(t))
+	return &workingCopy{t: t, recorded: c}
+}
+
+// linksOf returns where the comment's links lead, each as FILE#LINE.
+func linksOf(t *testing.T, plan []byte, commit string, args ...string) (links []string) {
+	t.Helper()
+	body := output(t, plan, append([]string{"comment", "--dry-run", "--verbose", "--forge", "github", "--repo", "acme/infra", "--commit", commit}, args...)...)
+	for _, match := range regexp.MustCompile(`/blob/\w+/([^)]*)`).FindAllStringSubmatch(body, -1) {
+		links = append(links, match[1])
+	}
+	slices.Sort(links)
+	return slices.Compact(links)
+}
+
+func TestLinksFromAMergedTreeLeadToTheLinesOfTheLinkedCommit(t *testing.T) {
+	w := recordedCase("edit-outside-the-module").enterRepository(t)
+	plan, request := w.plan, w.git("rev-parse", "HEAD")
+	w.git("checkout", "--detach", "HEAD~")
+	for _, name := range append(must(filepath.Glob("*.tf")), must(filepath.Glob("web/*.tf"))...) {
+		write(t, name, append([]byte("# One.\n# Two.\n# Three.\n"), must(os.ReadFile(name))...))
+	}
+	target := w.commit()
+	w.git("checkout", request)
+	check(fixtures.Age("."))
+	want := linksOf(t, plan, request)
+
+	w.git("merge", "--no-edit", target)
+	check(fixtures.Age("."))
+	if got := linksOf(t, plan, request[:12]); !slices.Equal(got, want) || len(want) < 2 {
+		t.Errorf("the links are %q, want %q", got, want)
+	}
+	if inMerge := linksOf(t, plan, w.git("rev-parse", "HEAD")); slices.Equal(inMerge, want) || len(inMerge) != len(want) {
+		t.Errorf("the links to the merge are %q, and to the request %q", inMerge, want)
+	}
+	// The target lacks the edited line.
+	if got := linksOf(t, plan, target); slices.Contains(got, "boot.sh.tftpl#L2") || !slices.Contains(want, "boot.sh.tftpl#L2") {
+		t.Errorf("the links to the target are %q, and to the request %q", got, want)
+	}
+}
+
+func TestAnnotationsFromATrialMergeGoToTheLinesOfTheRequest(t *testing.T) {
+	c := recordedCase("ignore-changes-misses")
+	w := c.enterRepository(t)
+	w.git("commit", "--allow-empty", "--message=Request")
+	request, source := w.git("rev-parse", "HEAD"), must(os.ReadFile("main.tf"))
+	lines := regexp.MustCompile(`file=main.tf,line=\d+`)
+	want, inRequest := lines.FindAllString(runWith(inActions, c.plan).stderr, -1), sarifResults(t, c.plan)[0].place()
+
+	w.git("checkout", "--detach", "HEAD~")
+	write(t, "main.tf", append([]byte("# One.\n# Two.\n"), source...))
+	w.git("commit", "--all", "--message=Target")
+	w.git("merge", "--no-edit", request)
+	job := map[string]string{"GITHUB_ACTIONS": "true", "GITHUB_REF": "refs/pull/7/merge", "GITHUB_SHA": w.git("rev-parse", "HEAD")}
+	if got := lines.FindAllString(runWith(job, c.plan).stderr, -1); !slices.Equal(got, want) || len(want) == 0 {
+		t.Errorf("the annotations are at %q, want %q", got, want)
+	}
+	// Code scanning takes the lines of the merge, and moves them itself.
+	if place := sarifResults(t, c.plan)[0].place(); place == inRequest {
+		t.Errorf("the result stays at %s", place)
+	}
+}
+
+func TestBitbucketsFreshCheckoutIsWhatAnEarlierStepPlanned(t *testing.T) {
+	c := recordedCase("deferred-and-wrapper-edited")
+	w := c.enterRepository(t)
+	w.git("commit", "--allow-empty", "--message=Request")
+	request := w.git("rev-parse", "HEAD")
+	target := w.git("commit-tree", "-p", "HEAD~", "-m", "Target", "HEAD^{tree}")
+	// The clone is newer than the plan.
+	touch("main.tf")
+	wantTrusted := func(want bool, commit, destination string) {
+		t.Helper()
+		done := runWith(map[string]string{"BITBUCKET_COMMIT": commit, "BITBUCKET_PR_DESTINATION_COMMIT": destination}, c.plan, "--format", "json")
+		if got := strings.Contains(done.stdout, `"verdict": "real"`); got != want {
+			t.Errorf("with the commits %q and %q, a verdict is given: %t", commit, destination, got)
+		}
+	}
+	wantTrusted(true, request[:12], "")
+	wantTrusted(false, request[:4], "")
+	w.git("merge", "--no-edit", target)
+	wantTrusted(true, request[:12], target[:12])
+	wantTrusted(false, request[:12], "")
+}
+
+const anyCommit = "0123456789ab"
+
+// wantAllAt checks the files that the comment links to, and those that the plan's and lint's results are in.
+func wantAllAt(t *testing.T, plan []byte, source string, linked, marked []string) {
+	t.Helper()
+	check(fixtures.Age("."))
+	var files []string
+	for _, link := range linksOf(t, plan, anyCommit, "--source", source) {
+		files = append(files, strings.Split(link, "#")[0])
+	}
+	if files = slices.Compact(files); !slices.Equal(files, linked) {
+		t.Errorf("the links lead to %q, want %q", files, linked)
+	}
+	files = nil
+	for _, result := range append(sarifResults(t, plan, "--source", source), sarifResults(t, nil, "lint", source)...) {
+		files = append(files, result.Locations[0].Physical.Artifact.URI)
+	}
+	slices.Sort(files)
+	if files = slices.Compact(files); !slices.Equal(files, marked) {
+		t.Errorf("the results are in %q, want %q", files, marked)
+	}
+}
+
+func TestLinksAndMarksFollowSymbolicLinks(t *testing.T) {
+	c := recordedCase("drift-through-module")
+	c.enterSubfolder(t)
+	for _, name := range []string{"main.tf", "modules"} {
+		check(os.Rename("envs/prod/"+name, name))
+		if err := os.Symlink("../../"+name, "envs/prod/"+name); err != nil {
+			t.Skip(err)
+		}
+	}
+	wantAllAt(t, c.plan, "envs/prod", []string{"main.tf", "modules/group/main.tf"}, []string{"main.tf", "modules/group/main.tf"})
+}
+
+func TestLinksAndMarksStayOutOfSubmodules(t *testing.T) {
+	c := recordedCase("drift-through-module")
+	w := c.enterRepository(t)
+	whole, modules := must(os.Getwd()), filepath.Join(t.TempDir(), "modules")
+	check(os.Rename("modules", modules))
+	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "--message=Modules"}} {
+		w.git(append([]string{"-C", modules}, args...)...)
+	}
+	w.git("commit", "--all", "--message=Move the modules out")
+	w.git("-c", "protocol.file.allow=always", "submodule", "add", modules, "modules")
+	w.git("commit", "--message=Add the submodule")
+	wantAllAt(t, c.plan, ".", []string{"main.tf"}, []string{"main.tf"})
+	if place := sarifResults(t, c.plan)[0].place(); place != "main.tf:14" {
+		t.Errorf("the result is at %s, and not at the module's call", place)
+	}
+
+	t.Chdir(t.TempDir())
+	w.git("init")
+	w.git("-c", "protocol.file.allow=always", "submodule", "add", whole, "infra")
+	w.git("-c", "protocol.file.allow=always", "submodule", "update", "--init", "--recursive")
+	wantAllAt(t, c.plan, "infra", nil, []string{".gitmodules"})
 }

@@ -23,7 +23,8 @@ var (
 )
 
 // Annotations writes the workflow commands that make GitHub Actions show the marks: one for each line, the gravest first.
-func (m Marks) Annotations(out io.Writer) error {
+// LineOf gives a line's number in the commit that shows them. Where it has none, the mark goes to the file's start.
+func (m Marks) Annotations(out io.Writer, lineOf func(repoPath string, line int) int) error {
 	marks := slices.Clone(m.marks)
 	slices.SortStableFunc(marks, func(a, b mark) int { return cmp.Compare(b.severity, a.severity) })
 	var lines []report.Location
@@ -43,7 +44,7 @@ func (m Marks) Annotations(out io.Writer) error {
 		}
 		written[level]++
 		if written[level] <= maxAnnotations {
-			fmt.Fprintf(&commands, "::%s file=%s,line=%d,title=%s::%s\n", level, commandProperty.Replace(Plain(line.File)), line.Line,
+			fmt.Fprintf(&commands, "::%s file=%s,line=%d,title=%s::%s\n", level, commandProperty.Replace(Plain(line.File)), max(lineOf(line.File, line.Line), 1),
 				commandProperty.Replace(annotationTitle(onLine[line])), commandText.Replace(annotationText(onLine[line])))
 		}
 	}

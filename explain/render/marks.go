@@ -126,12 +126,15 @@ func lineFor(section Section, finding *report.Finding) report.Location {
 
 // firstInRepository never returns an empty location, since one result without a file fails a whole upload.
 func firstInRepository(r *report.Report, candidates []report.Location, lastResort string) report.Location {
+	if r.InSubmodule {
+		return report.Location{File: ".gitmodules", Line: 1}
+	}
 	for _, candidate := range append(candidates, r.Anchors[""]) {
 		if !candidate.IsKnown() {
 			continue
 		}
 		location := r.InRepository(r.RepositoryDir, r.Own(candidate))
-		isOutside := strings.HasPrefix(location.File, "../") || strings.HasPrefix(candidate.File, "/")
+		isOutside := location.File == "" || strings.HasPrefix(location.File, "../") || strings.HasPrefix(candidate.File, "/")
 		if !isOutside && !strings.Contains("/"+location.File, "/.terraform/") {
 			return report.Location{File: location.File, Line: max(location.Line, 1)}
 		}

@@ -15,6 +15,11 @@ type Places struct {
 	// Anchors holds, by module path, a line to stand for what has no line of its own, such as a removed block:
 	// the module's call. Under "" is the start of a file of the root module.
 	Anchors map[string]Location
+	// Hosted names a file from the repository's top, with symbolic links followed. It gives "" for one that a forge
+	// does not show with the repository, such as a submodule's. It is nil outside a repository.
+	Hosted func(file string) string `json:"-"`
+	// InSubmodule is true when that holds for every file of the plan.
+	InSubmodule bool
 }
 
 // Original returns where a line was written, which differs from where it was planned only under Terragrunt.
@@ -30,8 +35,11 @@ func (p Places) Original(location Location) Location {
 }
 
 // InRepository returns a location with its file named from the repository's top, given the root module's folder there.
+// The file is "" if it is not hosted.
 func (p Places) InRepository(repositoryDir string, location Location) Location {
 	location = p.Original(location)
-	location.File = path.Join(repositoryDir, location.File)
-	return location
+	if p.Hosted != nil {
+		return Location{File: p.Hosted(location.File), Line: location.Line}
+	}
+	return Location{File: path.Join(repositoryDir, location.File), Line: location.Line}
 }

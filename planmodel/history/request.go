@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
 // The variables in which CI services describe a run: GitHub and Gitea, GitLab, Azure Pipelines, Bitbucket, Atlantis and others.
@@ -35,9 +37,42 @@ func settings(getenv func(string) string, variables []string) (values []string) 
 // InCI is true when the variables name the commit that a CI job runs for.
 func InCI(getenv func(string) string) bool { return len(settings(getenv, runCommitVariables)) > 0 }
 
-// IsRunCommit is true in a CI job that has checked out the commit that it runs for.
+// IsRunCommit is true in a CI job that has checked out the commit that it runs for. Bitbucket merges the target
+// into that commit in each job, which gives the same files as long as the variables name both sides.
 func (r *Repository) IsRunCommit() bool {
-	return slices.Contains(settings(r.getenv, runCommitVariables), r.Head.ID)
+	parents := r.Head.parents
+	return r.isNamed(r.Head.ID, runCommitVariables) ||
+		len(parents) == 2 && r.isNamed(parents[0], runCommitVariables) && r.isNamed(parents[1], baseCommitVariables)
+}
+
+func (r *Repository) isNamed(id string, variables []string) bool {
+	const shortest = 12 // what Bitbucket gives in a pull request
+	return slices.ContainsFunc(settings(r.getenv, variables), func(name string) bool { return len(name) >= shortest && strings.HasPrefix(id, name) })
+}
+
+// MergedRequest returns the ID of the request's own commit if its trial merge is checked out, and else "".
+func (r *Repository) MergedRequest() string {
+	if !r.isTrialMerge() {
+		return ""
+	}
+	return r.Head.parents[1]
+}
+
+// LinesOf maps the number of each line in a version of a file to its number in this commit, if it is there.
+func (c *Commit) LinesOf(path string, version []byte) map[int]int {
+	committed, err := c.ReadFile(path)
+	if err != nil {
+		return nil
+	}
+	split := func(text []byte) []string { return strings.Split(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n") }
+	lines, numbers, from, to := split(version), map[int]int{}, 0, 0
+	for _, gap := range append(lcs.DiffLines(lines, split(committed)), lcs.Diff{Start: len(lines)}) {
+		for ; from < gap.Start; from, to = from+1, to+1 {
+			numbers[from+1] = to + 1
+		}
+		from, to = gap.End, gap.ReplEnd
+	}
+	return numbers
 }
 
 // Base returns the commit at which this request, or else this branch, leaves its target.

@@ -14,6 +14,7 @@ import (
 	"tfexplain/explain"
 	"tfexplain/explain/render"
 	"tfexplain/explain/report"
+	"tfexplain/planmodel/history"
 )
 
 func newCommentCommand(env Environment) *cobra.Command {
@@ -96,8 +97,18 @@ func needsComment(section render.Section) bool {
 }
 
 func (c commenter) markdown(limit int) string {
+	// Bitbucket and Atlantis plan a merge that only they have, so a line may be elsewhere in the linked commit.
+	lineOf, done := c.env.linesIn(func(*history.Repository) string { return c.target.Commit() })
+	defer done()
+	link := func(repoPath string, line int) string {
+		// Line 0 stands for the whole file.
+		if linked := lineOf(repoPath, line); linked > 0 || line == 0 {
+			return c.target.Link(repoPath, linked)
+		}
+		return ""
+	}
 	return render.Markdown(c.sections, render.MarkdownOptions{
-		Name: c.key, Limit: limit, Link: c.target.Link, NoHTML: c.target.ShowsHTML(), Verbose: c.verbose,
+		Name: c.key, Limit: limit, Link: link, NoHTML: c.target.ShowsHTML(), Verbose: c.verbose,
 	})
 }
 

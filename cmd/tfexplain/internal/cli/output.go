@@ -3,12 +3,15 @@ package cli
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"strconv"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"tfexplain/explain/render"
+	"tfexplain/planmodel/config"
+	"tfexplain/planmodel/history"
 )
 
 // outputFlags say how much a command prints.
@@ -27,7 +30,38 @@ func (f outputFlags) annotate(env Environment, marks func() render.Marks) error 
 	if f.noAnnotations || env.Getenv("GITHUB_ACTIONS") == "" {
 		return nil
 	}
-	return marks().Annotations(env.Stderr)
+	// GitHub shows annotations on the request's own commit, and not on the trial merge that it checks out.
+	lineOf, done := env.linesIn((*history.Repository).MergedRequest)
+	defer done()
+	return marks().Annotations(env.Stderr, lineOf)
+}
+
+// linesIn returns a function that gives the number which a line of the current checkout has in a commit, or 0 if
+// it is not there. Where the clone lacks the commit, each line keeps its number.
+func (env Environment) linesIn(revision func(*history.Repository) string) (lineOf func(repoPath string, line int) int, done func()) {
+	same := func(_ string, line int) int { return line }
+	tree, err := config.OpenTree(".")
+	if err != nil || tree.Repository == "" {
+		return same, func() {}
+	}
+	repository, err := history.Open(tree.Repository, env.Getenv)
+	if err != nil {
+		return same, func() {}
+	}
+	commit, err := repository.Resolve(revision(repository))
+	if err != nil {
+		return same, repository.Close
+	}
+	files := map[string]map[int]int{}
+	return func(repoPath string, line int) int {
+		if _, isRead := files[repoPath]; !isRead {
+			files[repoPath] = nil
+			if planned, err := tree.ReadFile(filepath.Join(tree.Repository, repoPath)); err == nil {
+				files[repoPath] = commit.LinesOf(repoPath, planned)
+			}
+		}
+		return files[repoPath][line]
+	}, repository.Close
 }
 
 // terminal describes where the text report goes.

@@ -9,7 +9,10 @@ import (
 	"strings"
 )
 
-// Link returns the URL of a line at the checked-out commit, or of the whole
+// Commit returns the commit that links lead to, or "".
+func (t *Target) Commit() string { return t.commit }
+
+// Link returns the URL of a line at that commit, or of the whole
 // file for line 0. repoPath is relative to the repository's root. The result is
 // safe in a Markdown link, and empty when there is nothing to link to.
 func (t *Target) Link(repoPath string, line int) string {
