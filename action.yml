@@ -21,6 +21,9 @@ inputs:
   show-values:
     description: Also post values and script diffs. What Terraform marks sensitive stays hidden.
     default: "false"
+  replan:
+    description: Let Terraform plan a copy to decide more verdicts. It runs the request's providers and programs with the job's credentials, and needs the saved plan and the initialised folder.
+    default: "false"
   request:
     description: The pull request's number, for events that name none.
   dry-run:
@@ -76,6 +79,7 @@ runs:
         INPUT_KEY: ${{ inputs.key }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_SHOW_VALUES: ${{ inputs.show-values }}
+        INPUT_REPLAN: ${{ inputs.replan }}
         INPUT_REQUEST: ${{ inputs.request }}
         INPUT_DRY_RUN: ${{ inputs.dry-run }}
       run: |
@@ -94,6 +98,7 @@ runs:
           ${INPUT_KEY:+"--key=$INPUT_KEY"} \
           ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"} \
           ${INPUT_SHOW_VALUES:+"--show-values=$INPUT_SHOW_VALUES"} \
+          ${INPUT_REPLAN:+"--replan=$INPUT_REPLAN"} \
           ${INPUT_REQUEST:+"--request=$INPUT_REQUEST"} \
           ${INPUT_DRY_RUN:+"--dry-run=$INPUT_DRY_RUN"} \
           -- "${plans[@]}"
