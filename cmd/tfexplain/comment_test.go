@@ -2,15 +2,19 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"go.yaml.in/yaml/v3"
 
 	"tfexplain/fixtures"
 	"tfexplain/fixtures/forgetest"
@@ -188,4 +192,91 @@ func TestAFailedCommentDoesNotStopAtlantis(t *testing.T) {
 	wantIn(t, done.stdout, "aws_launch_configuration.app")
 	wantIn(t, done.stderr, "no comment was posted", "401")
 	comment(t, server, 2, plan, "--fail-on", "any")
+}
+
+// recipe decodes the first YAML under a heading of the manual.
+func recipe[T any](heading string) (decoded T) {
+	page := strings.ReplaceAll(string(must(os.ReadFile(fixtures.Path("..", "docs", "pull-requests.md")))), "\r", "")
+	_, section, _ := strings.Cut(page, "# "+heading+"\n")
+	check(yaml.Unmarshal([]byte(strings.TrimPrefix(strings.Split(section, "```")[1], "yaml")), &decoded))
+	return decoded
+}
+
+// runScript runs a job's script in the current folder, where the plan is made already.
+func runScript(t *testing.T, variables map[string]string, script ...string) string {
+	t.Helper()
+	if _, err := exec.LookPath("bash"); err != nil {
+		t.Skip("bash is not installed")
+	}
+	job := exec.Command("bash", "-ec", "terraform() { :; }\n"+strings.Join(script, "\n"))
+	job.Env = []string{"PATH=" + os.Getenv("PATH")}
+	for name, value := range variables {
+		job.Env = append(job.Env, name+"="+value)
+	}
+	printed, err := job.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, printed)
+	}
+	return string(printed)
+}
+
+func (c recorded) enterPlanned(t *testing.T) {
+	c.enterCopy(t)
+	write(t, "plan.json", c.plan)
+	write(t, "plan.tfplan", must(os.ReadFile(c.path("plan.tfplan"))))
+}
+
+func TestGitLabRecipeGivesTheWidgetBothReports(t *testing.T) {
+	jobs := recipe[map[string]struct {
+		Rules     []struct{ If string }
+		Script    []string
+		Artifacts struct{ Reports map[string]string }
+	}]("GitLab CI")
+	server, reports := forgetest.NewGitLab(t), map[string]string{}
+	for _, job := range jobs {
+		recordedCase("two-roots").enterPlanned(t)
+		runScript(t, server.Env, job.Script...)
+		reports[job.Rules[0].If] = string(must(os.ReadFile(job.Artifacts.Reports["codequality"])))
+	}
+	wantIn(t, reports[`$CI_PIPELINE_SOURCE == "merge_request_event"`], `"check_name"`)
+	wantIn(t, reports["$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH"], "[]")
+	wantIn(t, onlyComment(t, server), "1 replacement, needless")
+}
+
+func TestGiteaRecipeRunsOnADefaultRunner(t *testing.T) {
+	job := recipe[struct {
+		Jobs map[string]struct {
+			RunsOn string `yaml:"runs-on"`
+			Steps  []struct{ Run string }
+		}
+	}]("Gitea and Forgejo Actions").Jobs["plan"]
+	wantIn(t, job.RunsOn, "ubuntu-")
+	server := forgetest.NewGitea(t)
+	recordedCase("two-roots").enterPlanned(t)
+	runScript(t, server.Env, job.Steps[len(job.Steps)-1].Run)
+	wantIn(t, onlyComment(t, server), "1 replacement, needless")
+}
+
+func TestActionReplansOnlyWhenAsked(t *testing.T) {
+	var action struct {
+		Inputs map[string]struct{ Default string }
+		Runs   struct {
+			Steps []struct {
+				Run string
+				Env map[string]string
+			}
+		}
+	}
+	check(yaml.Unmarshal(must(os.ReadFile(fixtures.Path("..", "action.yml"))), &action))
+	step, temp := action.Runs.Steps[1], t.TempDir()
+	check(os.Mkdir(filepath.Join(temp, "tfexplain"), 0o755))
+	check(os.WriteFile(filepath.Join(temp, "tfexplain", "tfexplain"), []byte("#!/bin/sh\necho \"$@\"\n"), 0o755))
+	for replan, want := range map[string]string{"": " --replan=false ", "true": " --replan=true "} {
+		replan = cmp.Or(replan, action.Inputs["replan"].Default)
+		inputs, variables := map[string]string{"${{ inputs.plan }}": "plan", "${{ inputs.replan }}": replan}, map[string]string{"RUNNER_TEMP": temp}
+		for name, expression := range step.Env {
+			variables[name] = inputs[expression]
+		}
+		wantIn(t, runScript(t, variables, step.Run), want)
+	}
 }
