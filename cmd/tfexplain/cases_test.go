@@ -95,7 +95,7 @@ func TestFixableCasesHaveAPatchAndRealChangesHaveNone(t *testing.T) {
 			report := jsonReportOf(t, c.plan, c.levels()[withSavedPlan]...)
 			for _, got := range slices.Concat(report.Findings, report.UnknownUpdates) {
 				isReal := got.Verdict == "real"
-				mustHavePatch := c.Fixable && !isReal && slices.ContainsFunc(c.Findings, func(f lab.Finding) bool { return f.Address == got.Address })
+				mustHavePatch := c.Fixable && !isReal && slices.ContainsFunc(c.Findings, func(f lab.Finding) bool { return f.Address == got.Address && !f.HasVerdict("real") })
 				// A list whose members moved along differs at each index, and moved blocks rightly end that.
 				hasMoved := slices.ContainsFunc(got.Roots, func(root cause) bool { return root.Kind == "address_changed" })
 				if isReal && !hasMoved && got.Patch.Available || mustHavePatch && !got.Patch.Available {

@@ -162,9 +162,12 @@ func TestMoreEvidenceNeverContradictsLess(t *testing.T) {
 		plan := parse(c.plan)
 		plan.children = slices.DeleteFunc(plan.children, func(n *node) bool { return n.name == "relevant_attributes" && random.IntN(2) == 0 })
 		flags := [][]string{nil, {"--source", source}, {"--plan-file", c.path("plan.tfplan")}}[rapid.IntRange(0, 2).Draw(t, "level")]
-		for n, full := range findingsOf(t, c.plan, c.levels()[2]...) {
-			if contradiction := contradicts(findingsOf(t, plan.bytes(), flags...)[n], full); contradiction != "" {
-				t.Fatalf("%s: %s", full.Address, contradiction)
+		weaker := findingsOf(t, plan.bytes(), flags...)
+		for _, full := range findingsOf(t, c.plan, c.levels()[2]...) {
+			// Less evidence may leave a rename unpaired.
+			at := slices.IndexFunc(weaker, func(weak finding) bool { return weak.Address == full.Address })
+			if at >= 0 && contradicts(weaker[at], full) != "" {
+				t.Fatalf("%s: %s", full.Address, contradicts(weaker[at], full))
 			}
 		}
 	})
@@ -253,7 +256,7 @@ func TestTheReportItselfHoldsNoSecret(t *testing.T) {
 	for _, c := range allCases() {
 		for document := range planmodel.Read(bytes.NewReader(c.plan)) {
 			check(errors.Join(document.Err, document.Plan.Attach(must(planmodel.OpenSavedPlan(c.path("plan.tfplan"))))))
-			explained := must(explain.Explain(explain.Evidence{Plan: document.Plan, Source: config.Search{Dirs: []string{c.path("src")}}}, explain.Options{}))
+			explained := must(explain.Explain(t.Context(), explain.Evidence{Plan: document.Plan, Source: config.Search{Dirs: []string{c.path("src")}}}, explain.Options{}))
 			held := strings.Join(decodings(string(must(json.Marshal(explained)))), "\n")
 			for _, secret := range c.Secrets {
 				if strings.Contains(held, secret) {

@@ -54,14 +54,17 @@ func TestWhatIsNotClearlyARenameIsADestroyWithItsCandidates(t *testing.T) {
 		candidates := regexp.MustCompile(`looks like (.*?), which`).FindStringSubmatch(destroy.Evidence + "looks like nothing, which")
 		destroys = append(destroys, destroy.Address+" "+destroy.Reason+" "+candidates[1])
 	}
-	wantRenames := []string{"module.naming.random_pet.name", `terraform_data.disk["journal"]`, `terraform_data.queue["in"]`, `terraform_data.queue["out"]`}
 	wantDestroys := []string{
 		"null_resource.small delete_because_no_resource_config nothing",
 		"random_id.first delete_because_no_resource_config random_id.left and random_id.right",
 		"random_id.second delete_because_no_resource_config random_id.left and random_id.right",
 		`random_password.user["leaver"] delete_because_each_key random_password.user["joiner"]`,
+		"random_pet.name delete_because_no_resource_config module.naming.random_pet.name",
+		`terraform_data.disk["logs"] delete_because_each_key terraform_data.disk["journal"]`,
+		`terraform_data.queue[0] delete_because_wrong_repetition terraform_data.queue["in"]`,
+		`terraform_data.queue[1] delete_because_wrong_repetition terraform_data.queue["out"]`,
 	}
-	if !slices.Equal(renames, wantRenames) || !slices.Equal(destroys, wantDestroys) {
+	if len(renames) > 0 || !slices.Equal(destroys, wantDestroys) {
 		t.Errorf("renames: %q\ndestroys: %q", renames, destroys)
 	}
 }

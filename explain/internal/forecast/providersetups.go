@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
@@ -20,7 +21,8 @@ type providerSetups struct {
 	// shown holds the values of a setting that deployed resources show, such as the regions in their ARNs.
 	shown map[setupKey][]string
 	// configured holds the values that provider blocks give.
-	configured map[setupKey]eval.Value
+	configured        map[setupKey]eval.Value
+	serves, isAddedTo memo.Map[eval.ProviderInstance, bool]
 }
 
 type setupKey struct {
@@ -43,6 +45,9 @@ func (p *providerSetups) answer(read *planmodel.Instance, name string, arguments
 	}
 	setting := settings[at]
 	if configured := p.inBlock(read, setting); !configured.Data.IsNull() {
+		if setting.MergedInto != "" && p.environmentAddsTo(read, setting, configured.Data) {
+			return doubt(about(report.ProviderSetUpAnew, read))
+		}
 		return configured
 	}
 	if setting.From != "" {
@@ -153,8 +158,12 @@ func (p *providerSetups) isAsDeployed(read *planmodel.Instance, arguments []stri
 			return false
 		}
 		now := p.answer(read, setting.Name, nil).Data
-		if !now.IsKnown() || now.IsNull() {
-			return !now.IsKnown()
+		switch {
+		case !now.IsKnown():
+			return true
+		case now.IsNull():
+			// A setting that is left to the environment is unchanged only if the refresh still finds what was made with it.
+			return setting.Path != "" && !p.servesDeployed(read)
 		}
 		isOther := func(value string) bool { return !strings.EqualFold(value, now.AsString()) }
 		if last := extracted(setting.InLookups, read.PreviousRead()); len(last) > 0 {
@@ -162,5 +171,34 @@ func (p *providerSetups) isAsDeployed(read *planmodel.Instance, arguments []stri
 		}
 		shown := p.inResources(read, setting)
 		return len(shown) > 0 && !slices.Contains(shown, now.AsString())
+	})
+}
+
+// servesDeployed is true when the provider of a read also manages an object that exists.
+func (p *providerSetups) servesDeployed(read *planmodel.Instance) bool {
+	own, isKnown := p.Planned.ProviderOf(read)
+	return isKnown && p.serves.Once(own, func() bool {
+		return slices.ContainsFunc(p.Plan.ManagedTypes(), func(resourceType string) bool {
+			return slices.ContainsFunc(p.Plan.OfType(planmodel.Managed(resourceType)), func(instance *planmodel.Instance) bool {
+				return p.isServedBy(instance, own) && instance.Deployed() != nil
+			})
+		})
+	})
+}
+
+func (p *providerSetups) isServedBy(instance *planmodel.Instance, server eval.ProviderInstance) bool {
+	found, isKnown := p.Planned.ProviderOf(instance)
+	return isKnown && found == server
+}
+
+// environmentAddsTo is true when a changing resource gets a default that is neither its own nor its provider block's.
+func (p *providerSetups) environmentAddsTo(read *planmodel.Instance, setting provider.Setting, configured cty.Value) bool {
+	own, _ := p.Planned.ProviderOf(read)
+	return p.isAddedTo.Once(own, func() bool {
+		return slices.ContainsFunc(p.Plan.Changes, func(instance *planmodel.Instance) bool {
+			merged, its := instance.Planned().Get(setting.MergedInto), instance.Planned().Get(provider.Mirrored(setting.MergedInto))
+			stated := planmodel.MemberNames(its, configured)
+			return p.isServedBy(instance, own) && slices.ContainsFunc(planmodel.MemberNames(merged), func(key string) bool { return !slices.Contains(stated, key) })
+		})
 	})
 }

@@ -155,6 +155,10 @@ func (c *comparer) compareText(instance *planmodel.Instance, texts *Texts, deplo
 		return undecided(aboutPart(report.StoredInAnotherForm, path))
 	}
 	texts.Deployed = &deployed
+	if remarks.OwnGzip && strings.Contains(coming, gzipInBase64) && c.Config.ByOpenTofu() && c.Plan.Version.AtLeast(1, 13, 0) {
+		// That release is built with a Go that compresses differently.
+		return undecided(aboutPart(report.GzipMayDiffer, path))
+	}
 	if relation == stored.Same {
 		return same(label(path), remarks)
 	}
@@ -209,3 +213,6 @@ func lacksFragment(instance *planmodel.Instance, path planmodel.Path, before cty
 	}
 	return false
 }
+
+// gzipInBase64 is how whatever base64gzip() returns begins.
+const gzipInBase64 = "H4sI"

@@ -12,6 +12,8 @@ type Setting struct {
 	Part Pattern `json:"part"`
 	// IsMap is true for a map that is empty unless the provider block sets it.
 	IsMap bool `json:"is_map"`
+	// MergedInto is the attribute in which resources show such a map, with what the environment adds to it.
+	MergedInto string `json:"merged_into"`
 	// Overrides are the arguments with which a resource or a lookup works elsewhere than its provider.
 	Overrides []string `json:"overrides"`
 	// InResources and InLookups cut the setting out of attributes of deployed resources, and of a lookup's last answer.

@@ -1,12 +1,15 @@
 package provider
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // AttributeTrait gives attributes a meaning by their names, for some types or for all.
 type AttributeTrait struct {
 	Row
 	Trait Trait `json:"trait"`
-	// Types is empty for every type.
+	// Types is empty for every type. "google_*" stands for all of one provider.
 	Types []string `json:"types"`
 	Names Pattern  `json:"names"`
 }
@@ -41,8 +44,9 @@ func (t Trait) Fits(resourceType, name string) bool { return t.Extract(resourceT
 
 // Extract returns the part of a name that the trait's pattern picks out, or "" if the name does not have the trait.
 func (t Trait) Extract(resourceType, name string) string {
+	prefix, _, _ := strings.Cut(resourceType, "_")
 	for _, row := range traits(string(t)) {
-		if len(row.Types) > 0 && !slices.Contains(row.Types, resourceType) {
+		if len(row.Types) > 0 && !slices.Contains(row.Types, resourceType) && !slices.Contains(row.Types, prefix+"_*") {
 			continue
 		}
 		if part := row.Names.Extract(name); part != "" {

@@ -48,7 +48,7 @@ func Find(change Change) *Match {
 	instance := change.Instance
 	d := difference{change, instance.Deployed().At(change.Path), instance.Planned().At(change.Path), instance.Deployed()}
 	if len(d.form().Changes(d.deployed, d.planned)) == 0 {
-		return runOut(d)
+		return nil
 	}
 	for _, rule := range []func(difference) *Match{byRow, blockByBlock, inAnotherForm, byImport, byRefresh, byNewDefault} {
 		// No reason outranks an edit that the history shows.
@@ -89,10 +89,11 @@ func (d difference) editing() Editing {
 	return d.Editing()
 }
 
-// runOut is the one reason that holds where no known value changes: a provider may blame a flag of its own.
-func runOut(d difference) *Match {
-	for _, row := range provider.QuirksOf(d.Instance.Resource.Type) {
-		if len(row.Settings) > 0 && covers(row, stored.Route(d.Path)) && d.othersFit(row) && d.isRelated(row) {
+// RunOut returns the reason why a provider blames a flag of its own, which need not change, or nil.
+func RunOut(instance *planmodel.Instance, path planmodel.Path) *Match {
+	d := difference{Change: Change{Instance: instance, Path: path}, earlier: instance.Deployed()}
+	for _, row := range provider.QuirksOf(instance.Resource.Type) {
+		if len(row.Settings) > 0 && covers(row, stored.Route(path)) && d.othersFit(row) && d.isRelated(row) {
 			return matchOf(row)
 		}
 	}

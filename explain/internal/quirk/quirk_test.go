@@ -26,8 +26,6 @@ type scene struct {
 	history                      Editing
 }
 
-func (s scene) Editing(*planmodel.Instance, planmodel.Path) Editing { return s.history }
-
 func resourceChange(resourceType, name, actions, before, after, more string) string {
 	return fmt.Sprintf(`{"address":"%[1]s.%[2]s","mode":"managed","type":%[1]q,"name":%[2]q,"change":{"actions":%s,"before":%s,"after":%s%s}}`,
 		resourceType, name, actions, before, after, more)
@@ -67,7 +65,7 @@ func (s scene) reasons(t *testing.T) string {
 	var reasons []string
 	for _, name := range instance.Planned().Names() {
 		for _, path := range stored.PlannedChanges(instance, planmodel.Path{config.Named(name)}) {
-			match := Find(Change{Plan: plan, Instance: instance, Path: path, IsConfigured: name != "unset", History: s})
+			match := Find(Change{Plan: plan, Instance: instance, Path: path, IsConfigured: name != "unset", Editing: func() Editing { return s.history }})
 			switch {
 			case match == nil:
 				reasons = append(reasons, "-")
@@ -108,10 +106,16 @@ func TestEachRowAppliesToItsExampleAndNotToAnEdit(t *testing.T) {
 			}
 			reason := string(row.Reason)
 			wanted := map[provider.Strength][3]string{
-				provider.Proved:   {CannotTell: reason, Unedited: reason, Edited: reason},
-				provider.Likely:   {CannotTell: reason + "?", Unedited: reason, Edited: "-"},
-				provider.Possible: {CannotTell: "-", Unedited: reason, Edited: "-"},
+				provider.Proved:   {CannotTell: reason, Unedited: reason, Edited: "-"},
+				provider.Likely:   {CannotTell: reason + "?", Unedited: reason + "?", Edited: "-"},
+				provider.Possible: {CannotTell: "-", Unedited: reason + "?", Edited: "-"},
 			}[row.Strength]
+			switch {
+			case row.Reason == provider.UndoesNeighbour:
+				wanted[Edited] = wanted[Unedited]
+			case row.Reason == provider.NotImported && row.Strength == provider.Proved:
+				wanted = [3]string{CannotTell: reason + "?", Unedited: reason + "?", Edited: "-"}
+			}
 			for history, want := range wanted {
 				s.history = Editing(history)
 				if got, _, _ := strings.Cut(s.reasons(t), " "); got != want {

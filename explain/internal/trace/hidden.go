@@ -69,7 +69,7 @@ func (t *Tracer) hiddenDependency(read *planmodel.Instance) *Step {
 // hasHiddenPart is true for a read that uses a local, or that has more blocks than the plan's JSON declares.
 func (t *Tracer) hasHiddenPart(read *planmodel.Instance, resource *config.Resource) bool {
 	return slices.ContainsFunc(read.Planned().Names(), func(name string) bool {
-		isDynamic := provider.IsPure(read.Resource.Type) && len(planmodel.Elements(read.Planned().Get(name))) > len(resource.Body.Blocks[name]) && world.MayBeBlocks(read, name)
+		isDynamic := world.OnlyComputes(read) && len(planmodel.Elements(read.Planned().Get(name))) > len(resource.Body.Blocks[name]) && world.MayBeBlocks(read, name)
 		return isDynamic || resource.Body.Has(name) && t.Planned.Argument(read, name).Remarks().HiddenLocal != nil
 	})
 }
@@ -78,7 +78,7 @@ func (t *Tracer) hasHiddenPart(read *planmodel.Instance, resource *config.Resour
 func (t *Tracer) hiddenChange(owner *planmodel.Instance, says report.Statement) (guess found) {
 	step := &Step{Says: says}
 	for _, other := range filter(t.suspects.upstreamOf(owner), t.suspects.notVisiblyUsed(owner)) {
-		guess.mayHide = guess.mayHide || other.Pending() || other.Resource.IsData() && !provider.IsPure(other.Resource.Type) && !provider.IsAmbient(other.Resource.Type)
+		guess.mayHide = guess.mayHide || other.Pending() || other.Resource.IsData() && !world.OnlyComputes(other) && !provider.IsAmbient(other.Resource.Type)
 		for _, name := range t.suspects.relevantAttributes(other) {
 			if name != "" && other.Resource.IsManaged() {
 				step.link(t.changedResource(other, world.PathTo(name)), true)

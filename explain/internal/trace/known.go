@@ -287,7 +287,7 @@ func (t *Tracer) changedRead(origin *eval.Origin) found {
 		result = t.changedArguments(read)
 		t.lookups[read] = result
 	}
-	if previous == nil && world.Earlier(t.Plan, read) != nil && !provider.IsPure(read.Resource.Type) && !provider.IsAmbient(read.Resource.Type) {
+	if previous == nil && world.Earlier(t.Plan, read) != nil && !world.OnlyComputes(read) && !provider.IsAmbient(read.Resource.Type) {
 		result.lookup = origin
 	}
 	return result
@@ -321,7 +321,7 @@ func (t *Tracer) changedArguments(read *planmodel.Instance) (result found) {
 		result.step.Says = report.Statement{Kind: report.Uses, Other: read.Address()}
 	case previous == nil:
 		return result
-	case provider.IsPure(read.Resource.Type) || t.LostAnArgument(read):
+	case world.OnlyComputes(read) || t.LostAnArgument(read):
 		result = found{step: &Step{Says: report.Statement{Kind: report.UsesShortened, Other: read.Address()}}, edit: established}
 	default:
 		result.step = (&Step{Says: about(report.AnswersAnew, read)}).root(read, report.ReadChanged, false)

@@ -5,8 +5,8 @@ import (
 
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/moves"
-	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/stored"
+	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 )
@@ -44,7 +44,7 @@ func (t *Tracer) explainShift(step *Step, instance *planmodel.Instance, path pla
 }
 
 func isLookup(instance *planmodel.Instance) bool {
-	return instance.Resource.IsData() && !instance.Deferred() && !provider.IsPure(instance.Resource.Type)
+	return instance.Resource.IsData() && !instance.Deferred() && !world.OnlyComputes(instance)
 }
 
 // lookupsIn returns the lookups, read at plan time, from which a value is made.

@@ -128,7 +128,7 @@ func (t *Tracer) quirkOf(instance *planmodel.Instance, path planmodel.Path) *qui
 
 // explainRunOut is for a flag of its own that a provider blames once a resource has run out. It is false for any other attribute.
 func (t *Tracer) explainRunOut(step *Step, instance *planmodel.Instance, path planmodel.Path) bool {
-	match := t.quirkOf(instance, path)
+	match := quirk.RunOut(instance, path)
 	if match == nil {
 		return false
 	}

@@ -202,7 +202,7 @@ func (t *Tracer) Attribute(instance *planmodel.Instance, path planmodel.Path) *S
 			return
 		}
 		isForcing := stored.Of(instance, path).IsBlamed()
-		if len(leaves) == 0 && isForcing && t.explainRunOut(step, instance, path) {
+		if isForcing && t.explainRunOut(step, instance, path) {
 			return
 		}
 		if !instance.Planned().At(path).IsWhollyKnown() {

@@ -11,6 +11,7 @@ import (
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/internal/trace"
 	"tfexplain/explain/report"
+	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
 
@@ -91,7 +92,7 @@ func (o *Offerer) findsItWithAnyInputs(read, resource *config.Resource) bool {
 		case isPlain && strings.HasPrefix(o.Text.Text(ref.Range()), resource.Name.String()+"."):
 		case own == nil:
 			return false
-		case o.Text.Text(own.Syntax.Range()) != o.Text.Text(expr.Syntax.Range()) && (o.IsMadeUp || o.Source.MentionsOf(read.Module, own, expr).Varies):
+		case o.Text.Text(own.Syntax.Range()) != o.Text.Text(expr.Syntax.Range()) && (o.IsMadeUp || o.Source.MentionsOf(read.Module, o.throughID(read.Module, name, own), expr).Varies):
 			return false
 		}
 	}
@@ -125,4 +126,20 @@ func (o *Offerer) useOwnAttributes(change *patch.Change, read, resource *config.
 	change.Remove(block.Range())
 	_, err = o.handOn(change, read, others, patch.Wait{})
 	return err
+}
+
+// throughID goes from an argument such as bucket = aws_s3_bucket.b.id to the bucket that b is given, where the id is that very name.
+func (o *Offerer) throughID(module *config.Module, name string, expr *config.Expr) *config.Expr {
+	if _, isPlain := expr.Syntax.(*hclsyntax.ScopeTraversalExpr); !isPlain || len(expr.References) != 1 {
+		return expr
+	}
+	ref := expr.References[0]
+	named := module.Resources[ref.Resource]
+	if named == nil || named.Name.IsData() || named.Body.Attributes[name] == nil || len(ref.Rest) != 1 ||
+		slices.ContainsFunc(o.Plan.InstancesOf(named.Address()), func(instance *planmodel.Instance) bool {
+			return !planmodel.Identical(instance.Planned().Get(ref.Rest[0].Name), instance.Planned().Get(name))
+		}) {
+		return expr
+	}
+	return named.Body.Attributes[name]
 }

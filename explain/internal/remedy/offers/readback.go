@@ -36,12 +36,12 @@ func (o *Offerer) ownExpressions(read *config.Resource, pairs []readBack) (map[s
 			continue
 		}
 		for _, pair := range pairs {
+			if err := o.checkNothingAlters(pair, result); err != nil {
+				return nil, err
+			}
 			expr, ok := o.ownExpression(pair, result)
 			if earlier := exprs[result]; !ok || earlier != "" && earlier != expr {
 				return nil, patch.Refuse(report.Statement{Kind: noEqualAttribute, Subject: pair.managed.Block(), Attribute: result, Other: read.Address()})
-			}
-			if err := o.checkNothingAlters(pair, result); err != nil {
-				return nil, err
 			}
 			exprs[result] = expr
 		}
