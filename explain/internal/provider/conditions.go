@@ -9,26 +9,36 @@ import (
 	"tfexplain/planmodel"
 )
 
-// Conditions has a pattern for each of some paths, with "/" between steps. Each must match, in any one of the
-// nested blocks. A value that is null or unknown is matched as "", and a block that is not there matches nothing.
+// Conditions has a pattern for each of some paths, with "/" between steps. Those that lead into nested blocks must
+// all match in the same one. A value that is null or unknown is matched as "", and a missing block matches nothing.
 type Conditions map[string]Pattern
 
 func (c Conditions) holdFor(values func(attribute string) cty.Value) bool {
-	for path, pattern := range c {
-		steps := strings.Split(path, "/")
-		if !matchesAt(values(steps[0]), steps[1:], pattern) {
+	for path := range c {
+		name, _, _ := strings.Cut(path, "/")
+		if !c.below(name).holdIn(values(name)) {
 			return false
 		}
 	}
 	return len(c) > 0
 }
 
-func matchesAt(value cty.Value, steps []string, pattern Pattern) bool {
-	switch {
-	case planmodel.IsSequence(value):
-		return slices.ContainsFunc(planmodel.Elements(value), func(block cty.Value) bool { return matchesAt(block, steps, pattern) })
-	case len(steps) == 0:
+func (c Conditions) below(name string) Conditions {
+	inner := Conditions{}
+	for path, pattern := range c {
+		if first, rest, _ := strings.Cut(path, "/"); first == name {
+			inner[rest] = pattern
+		}
+	}
+	return inner
+}
+
+func (c Conditions) holdIn(value cty.Value) bool {
+	if planmodel.IsSequence(value) {
+		return slices.ContainsFunc(planmodel.Elements(value), c.holdIn)
+	}
+	if pattern, isAtEnd := c[""]; isAtEnd {
 		return pattern.MatchString(planmodel.TextOf(value))
 	}
-	return !value.IsNull() && matchesAt(planmodel.Member(value, steps[0]), steps[1:], pattern)
+	return !value.IsNull() && c.holdFor(func(name string) cty.Value { return planmodel.Member(value, name) })
 }

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,9 @@ func attributesOf(t *testing.T, document string) func(string) cty.Value {
 }
 
 func TestLosesData(t *testing.T) {
+	disk := func(bootIndex int, isDeleted bool) string {
+		return fmt.Sprintf(`{"destination_type": "volume", "boot_index": %d, "delete_on_termination": %t}`, bootIndex, isDeleted)
+	}
 	for _, test := range []struct {
 		resourceType, deployed string
 		want                   bool
@@ -49,6 +53,10 @@ func TestLosesData(t *testing.T) {
 		{"kubernetes_persistent_volume_v1", `{"spec": [{"persistent_volume_reclaim_policy": "Delete"}]}`, true},
 		{"kubernetes_manifest", `{"manifest": {"kind": "Namespace"}}`, true},
 		{"kubectl_manifest", `{"kind": "Namespace", "apply_only": true}`, false},
+		{"openstack_compute_instance_v2", `{"block_device": [` + disk(0, true) + `, ` + disk(-1, false) + `]}`, false},
+		{"openstack_compute_instance_v2", `{"block_device": [` + disk(0, false) + `, ` + disk(-1, true) + `]}`, true},
+		{"github_repository", `{"archive_on_destroy": true}`, false},
+		{"github_repository", `{"archive_on_destroy": false}`, true},
 		{"postgresql_database", `{}`, true},
 		{"unheard_of", `{}`, false},
 	} {
@@ -61,6 +69,7 @@ func TestLosesData(t *testing.T) {
 func TestCoversDataLoss(t *testing.T) {
 	for resourceType, want := range map[string]bool{
 		"aws_s3_bucket": true, "aws_iam_role": true, "terraform_data": true, "random_anything": true,
+		"postgresql_role": true, "kubernetes_secret_v1": true, "hcloud_volume": false,
 		"azurerm_eventhub_namespace_authorization_rule": true, // It has no forcing row.
 		"aws_newer_than_the_schema":                     false,
 		"aws_cloudformation_stack":                      false,

@@ -28,6 +28,14 @@ func TestForcesReplacement(t *testing.T) {
 		{"null_resource", []string{"triggers", "any.key"}, true},
 		{"null_resource", []string{"triggers_too"}, false},
 		{"terraform_data", []string{"triggers_replace"}, true},
+		{"kubernetes_persistent_volume_claim_v1", []string{"metadata", "namespace"}, true},
+		{"kubernetes_persistent_volume_claim_v1", []string{"metadata", "labels"}, false},
+		{"kubernetes_persistent_volume_claim_v1", []string{"spec", "storage_class_name"}, true},
+		{"helm_release", []string{"namespace"}, true},
+		{"helm_release", []string{"values"}, false},
+		{"postgresql_database", []string{"encoding"}, true},
+		{"github_actions_secret", []string{"plaintext_value"}, false},
+		{"hcloud_server", []string{"user_data"}, true},
 		{"unheard_of", []string{"name"}, false},
 	} {
 		if got := provider.ForcesReplacement(test.resourceType, test.path...); got != test.want {
