@@ -97,7 +97,7 @@ func (e *Evaluator) unifyKnownTypes(result, untaken Value) (unified Value, ok bo
 	node := &hclsyntax.ConditionalExpr{
 		Condition: &hclsyntax.LiteralValueExpr{Val: cty.True}, TrueResult: &hclsyntax.LiteralValueExpr{Val: data}, FalseResult: literal(untaken),
 	}
-	if data, diags := node.Value(nil); !diags.HasErrors() && data.IsKnown() {
+	if data, err := valueOf(node); err == nil && data.IsKnown() {
 		return result.as(data), true, nil
 	}
 	return result, false, nil

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
+	"tfexplain/explain/internal/eval/funcs"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -25,13 +25,16 @@ func (e *Evaluator) constrain(given Value, constraint config.Constraint, subject
 		if err := e.spend(unifyingSteps(data.Type())); err != nil {
 			return Value{}, err
 		}
-		data = constraint.TypeDefaults.Apply(data)
+		var err error
+		if data, err = funcs.CatchRefusal(func() (cty.Value, error) { return constraint.TypeDefaults.Apply(given.Data), nil }); err != nil {
+			return Value{}, errInvalid
+		}
 	}
 	data = collected(data, constraint.Type)
 	if err := e.spend(unifyingSteps(data.Type())); err != nil {
 		return Value{}, err
 	}
-	data, err := convert.Convert(data, constraint.Type)
+	data, err := funcs.Convert(data, constraint.Type)
 	if err != nil {
 		return doubted(&report.Statement{Kind: report.ConversionFails, Subject: subject}, given.Origin), nil
 	}
@@ -84,7 +87,7 @@ func asElement(element cty.Value, want cty.Type) cty.Value {
 	if want.HasDynamicTypes() {
 		return element
 	}
-	if converted, err := convert.Convert(collected(element, want), want); err == nil {
+	if converted, err := funcs.Convert(collected(element, want), want); err == nil {
 		return converted
 	}
 	return element

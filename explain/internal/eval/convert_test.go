@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"pgregory.net/rapid"
 
+	"tfexplain/explain/internal/eval/funcs"
 	_ "tfexplain/fixtures/seeded"
 )
 
@@ -39,14 +39,11 @@ func anyType(t *rapid.T, depth int) cty.Type {
 
 // converted is a conversion's result, or NilVal if it fails in any way.
 func converted(data cty.Value, want cty.Type) cty.Value {
-	value, err := guarded(func() (Value, error) {
-		data, err := convert.Convert(data, want)
-		return Value{Data: data}, err
-	})
+	value, err := funcs.Convert(data, want)
 	if err != nil {
 		return cty.NilVal
 	}
-	return value.Data
+	return value
 }
 
 func TestCollectingFirstDoesNotAlterAConversion(t *testing.T) {

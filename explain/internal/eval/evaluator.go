@@ -148,23 +148,13 @@ func (e *Evaluator) onOwnAccount(f frame, where hcl.Range, evaluate func() (Valu
 	}
 	outer := e.account
 	e.account, e.depth = account{limit: lightSteps, frame: f, where: where}, e.depth+1
-	value, err := guarded(evaluate)
+	value, err := evaluate()
 	if err == nil {
 		err = checkSize(value)
 	}
 	e.ledger.record(e.account, err)
 	e.account, e.depth = outer, e.depth-1
 	return value, err
-}
-
-// guarded turns a panic into an error: that is how cty rejects values of the wrong type.
-func guarded(evaluate func() (Value, error)) (value Value, err error) {
-	defer func() {
-		if recover() != nil {
-			err = errInvalid
-		}
-	}()
-	return evaluate()
 }
 
 func (e *Evaluator) expr(expr *config.Expr, f frame) (Value, error) {

@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfexplain/explain/internal/eval/funcs"
 	"tfexplain/planmodel"
 )
 
@@ -98,12 +99,22 @@ func literal(v Value) hclsyntax.Expression { return &hclsyntax.LiteralValueExpr{
 
 // delegate has HCL evaluate a node whose operands are literals.
 func delegate(node hclsyntax.Expression, operands ...Value) (Value, error) {
-	data, diags := node.Value(nil)
-	if diags.HasErrors() {
+	data, err := valueOf(node)
+	if err != nil {
 		return Value{}, errInvalid
 	}
 	value := derive(data, operands...)
 	return value, checkSize(value)
+}
+
+func valueOf(node hclsyntax.Expression) (cty.Value, error) {
+	return funcs.CatchRefusal(func() (cty.Value, error) {
+		data, diags := node.Value(nil)
+		if diags.HasErrors() {
+			return cty.NilVal, diags
+		}
+		return data, nil
+	})
 }
 
 func keyText(key Value) (string, error) {

@@ -3,8 +3,8 @@ package eval
 import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
+	"tfexplain/explain/internal/eval/funcs"
 	"tfexplain/planmodel"
 )
 
@@ -103,7 +103,7 @@ func (e *Evaluator) evalAs(expr hclsyntax.Expression, want cty.Type, f frame) (V
 	if value.Data.Type() == want && !value.Data.IsNull() {
 		return value, nil
 	}
-	data, err := convert.Convert(value.Data, want)
+	data, err := funcs.Convert(value.Data, want)
 	if err != nil || data.IsKnown() && data.IsNull() {
 		return Value{}, errInvalid
 	}

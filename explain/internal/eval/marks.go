@@ -80,7 +80,7 @@ func (e *Evaluator) hasMark(p placed, m mark) bool {
 
 // lacksMark is true when nothing that the expression mentions, at any distance, can have the mark.
 func (e *Evaluator) lacksMark(p placed, m mark) bool {
-	if e.spend(operatorSteps) != nil || m == sensitiveMark && callsSensitive(p.expr) {
+	if p.expr == nil || e.spend(operatorSteps) != nil || m == sensitiveMark && callsSensitive(p.expr) {
 		return false
 	}
 	for _, traversal := range hclsyntax.Variables(p.expr) {

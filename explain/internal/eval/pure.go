@@ -3,10 +3,8 @@ package eval
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"tfexplain/explain/internal/eval/funcs"
 	"tfexplain/explain/report"
@@ -66,8 +64,7 @@ func (e *Evaluator) compute(call *hclsyntax.FunctionCallExpr, args []Value) (Val
 	failure := func(kind report.Kind) Value {
 		return e.unsupported(&report.Statement{Kind: kind, Subject: name + "()", Location: report.At(call.NameRange)}, args)
 	}
-	definition, ok := funcs.Table()[name]
-	if !ok {
+	if _, ok := funcs.Table()[name]; !ok {
 		return failure(report.FunctionMissing), nil
 	}
 	data, err := e.prepare(name, args)
@@ -75,7 +72,7 @@ func (e *Evaluator) compute(call *hclsyntax.FunctionCallExpr, args []Value) (Val
 		return Value{}, err
 	}
 	if !shallow[name] && slices.ContainsFunc(args, func(arg Value) bool { return !arg.isWhollyKnown() }) {
-		return e.ofUnknown(name, definition, args), nil
+		return e.ofUnknown(name, args), nil
 	}
 	cost := funcs.CostOf(name, data)
 	if cost.Growth > maxWeight*bytesPerStep {
@@ -87,9 +84,9 @@ func (e *Evaluator) compute(call *hclsyntax.FunctionCallExpr, args []Value) (Val
 	if funcs.ReadsNumbers(name) && slices.ContainsFunc(data, holdsHugeNumberText) {
 		return Value{}, errHugeNumber
 	}
-	output, ok := callFunction(name, definition, data)
+	output, err := funcs.Call(name, data)
 	switch {
-	case ok:
+	case err == nil:
 	case failByData[name] || originOfAll(args) == nil && !lessCapable[name]:
 		return Value{}, errInvalid
 	default:
@@ -126,25 +123,9 @@ func (e *Evaluator) prepare(name string, args []Value) ([]cty.Value, error) {
 	return data, nil
 }
 
-// callFunction has HCL make the call, since that converts the arguments first. The commonest call, of one string, needs none of that.
-func callFunction(name string, definition function.Function, args []cty.Value) (cty.Value, bool) {
-	if len(args) == 1 && args[0].Type() == cty.String {
-		if params := definition.Params(); len(params) == 1 && params[0].Type == cty.String {
-			output, err := definition.Call(args)
-			return output, err == nil
-		}
-	}
-	node := &hclsyntax.FunctionCallExpr{Name: name, Args: make([]hclsyntax.Expression, len(args))}
-	for n, arg := range args {
-		node.Args[n] = &hclsyntax.LiteralValueExpr{Val: arg}
-	}
-	output, diags := node.Value(&hcl.EvalContext{Functions: funcs.Table()})
-	return output, !diags.HasErrors()
-}
-
 // ofUnknown is the result of a function that needs all of its arguments, when some part of them is unknown.
-func (e *Evaluator) ofUnknown(name string, definition function.Function, args []Value) Value {
-	result := derive(e.unknownResult(name, definition, args), args...)
+func (e *Evaluator) ofUnknown(name string, args []Value) Value {
+	result := derive(e.unknownResult(name, args), args...)
 	switch name {
 	case "base64encode", "base64gzip":
 		result.Fragments, result.encoded = args[0].Fragments, true

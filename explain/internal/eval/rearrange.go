@@ -98,10 +98,12 @@ func listedElements(name string, args []Value) (elements []Value) {
 			}
 		}
 	case "slice":
-		elements = args[0].elements()
 		from, _ := config.KeyOf(args[1].Data)
 		to, _ := config.KeyOf(args[2].Data)
-		elements = elements[from.Index:to.Index]
+		// A bound that is written as a string leaves the elements untraced.
+		if from.Kind == planmodel.IndexKey && to.Kind == planmodel.IndexKey {
+			elements = args[0].elements()[from.Index:to.Index]
+		}
 	default:
 		elements = args[0].elements()
 		if name == "reverse" {

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
+	"tfexplain/explain/internal/eval/funcs"
 	"tfexplain/planmodel"
 )
 
@@ -41,7 +41,7 @@ func (e *Evaluator) unknownText(parts []Value) cty.Value {
 }
 
 // unknownResult is what a function gives for arguments of which some are unknown.
-func (e *Evaluator) unknownResult(name string, definition function.Function, args []Value) cty.Value {
+func (e *Evaluator) unknownResult(name string, args []Value) cty.Value {
 	switch {
 	case !e.refines() || !isReliable(args[0]):
 	case name == "format" && args[0].Data.IsKnown():
@@ -50,7 +50,7 @@ func (e *Evaluator) unknownResult(name string, definition function.Function, arg
 	case name == "startswith" && len(args) == 2 && isReliable(args[1]):
 		return startsWith(args[0].Data, args[1].Data)
 	case name == "jsonencode" && len(args) == 1:
-		if result, err := definition.Call([]cty.Value{args[0].Data}); err == nil {
+		if result, err := funcs.Call(name, []cty.Value{args[0].Data}); err == nil {
 			return result
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
+	"tfexplain/explain/internal/eval/funcs"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -66,7 +66,7 @@ func (e *Evaluator) context(name string, f frame) (Value, error) {
 func (e *Evaluator) CallKeys(s *Scope, call *config.Call) (keys []planmodel.Key, exact bool) {
 	switch {
 	case call.Count != nil:
-		count, err := convert.Convert(e.collection(s, call.Count).Data, cty.Number)
+		count, err := funcs.Convert(e.collection(s, call.Count).Data, cty.Number)
 		if err != nil || config.IsHugeNumber(count) {
 			break
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"tfexplain/planmodel"
 )
@@ -14,30 +15,29 @@ import (
 var errUnsuitable = errors.New("unsuitable argument")
 
 // coalesce passes over empty strings as well as nulls, which cty's does not.
-var coalesce = function.New(&function.Spec{
+var coalesce = newFunction(function.Spec{
 	VarParam: &function.Parameter{Type: cty.DynamicPseudoType, AllowUnknown: true, AllowDynamicType: true, AllowNull: true},
 	Type:     function.StaticReturnType(cty.DynamicPseudoType),
-	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-		var types []cty.Type
-		for _, arg := range args {
-			if arg.Type() != cty.DynamicPseudoType {
-				types = append(types, arg.Type())
-			}
+}, func(args []cty.Value) (cty.Value, error) {
+	var types []cty.Type
+	for _, arg := range args {
+		if arg.Type() != cty.DynamicPseudoType {
+			types = append(types, arg.Type())
 		}
-		for _, arg := range args {
-			if !arg.IsKnown() {
-				return cty.DynamicVal, nil
-			}
-			if arg.IsNull() || arg.RawEquals(cty.StringVal("")) {
-				continue
-			}
-			if common, _ := convert.UnifyUnsafe(types); common != cty.NilType {
-				return convert.Convert(arg, common)
-			}
-			return arg, nil
+	}
+	for _, arg := range args {
+		if !arg.IsKnown() {
+			return cty.DynamicVal, nil
 		}
-		return cty.NilVal, errUnsuitable
-	},
+		if arg.IsNull() || arg.RawEquals(cty.StringVal("")) {
+			continue
+		}
+		if common, _ := convert.UnifyUnsafe(types); common != cty.NilType {
+			return Convert(arg, common)
+		}
+		return arg, nil
+	}
+	return cty.NilVal, errUnsuitable
 })
 
 // quantifier makes anytrue, which a true element decides, or alltrue, which any other does.
@@ -61,7 +61,11 @@ var sum = define(cty.Number, func(args []cty.Value) (cty.Value, error) {
 	}
 	result := cty.Zero
 	for _, element := range args[0].AsValueSlice() {
-		result = result.Add(element)
+		// Unlike Value.Add, this gives an error for null, and for infinities that cancel.
+		var err error
+		if result, err = stdlib.Add(result, element); err != nil {
+			return cty.NilVal, err
+		}
 	}
 	return result, nil
 }, cty.List(cty.Number))
@@ -110,6 +114,9 @@ var matchKeys = define(cty.DynamicPseudoType, func(args []cty.Value) (cty.Value,
 var transpose = define(cty.Map(cty.List(cty.String)), func(args []cty.Value) (cty.Value, error) {
 	keysByValue := map[string][]cty.Value{}
 	for key, list := range args[0].Elements() {
+		if list.IsNull() || slices.ContainsFunc(list.AsValueSlice(), cty.Value.IsNull) {
+			return cty.NilVal, errUnsuitable
+		}
 		for _, value := range list.AsValueSlice() {
 			keysByValue[value.AsString()] = append(keysByValue[value.AsString()], key)
 		}

@@ -43,6 +43,9 @@ type Cost struct {
 // CostOf returns the cost of a call.
 func CostOf(name string, args []cty.Value) Cost {
 	const bytesPerElement = 16
+	if len(args) == 0 {
+		return Cost{}
+	}
 	text := func(n int) string {
 		if n >= len(args) {
 			return ""
@@ -87,6 +90,10 @@ func CostOf(name string, args []cty.Value) Cost {
 		search = float64(len(text(1))) * 100
 	case "jsondecode", "yamldecode":
 		growth, search = aliasGrowth(name, text(0)), nestingCost(text(0))
+	}
+	if math.IsNaN(growth) {
+		// indent("NaN", ...) fails, and a product with an empty set is empty.
+		growth = 0
 	}
 	return Cost{growth, search}
 }

@@ -91,12 +91,9 @@ var parametersOf = sync.OnceValue(func() map[string][]function.Parameter {
 
 // define makes a function whose parameters have the given types.
 func define(result cty.Type, compute func(args []cty.Value) (cty.Value, error), parameters ...cty.Type) function.Function {
-	spec := &function.Spec{
-		Type: function.StaticReturnType(result),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return compute(args) },
-	}
+	spec := function.Spec{Type: function.StaticReturnType(result)}
 	for _, parameter := range parameters {
 		spec.Params = append(spec.Params, function.Parameter{Type: parameter})
 	}
-	return function.New(spec)
+	return newFunction(spec, compute)
 }
