@@ -136,7 +136,7 @@ func (c *Config) loadChild(call *Call) *Module {
 			c.warn(ModuleMalformed, call.Path(), err)
 		}
 	}
-	if !call.Parent.HasSource || strings.Count(planned.Path, "module.") > planmodel.MaxModuleDepth {
+	if !call.Parent.HasSource || planned.isTooDeep() {
 		return planned
 	}
 	planned.Downloaded = call.Parent.Downloaded || !call.isLocal()
@@ -277,6 +277,7 @@ func (c *Config) build(planned *Module, names []string, read func(string) ([]byt
 		return nil, fmt.Errorf("it does not match the plan: %s", difference)
 	}
 	adoptPlannedDetails(module, planned)
+	c.resolveProviders(module)
 	return module, nil
 }
 
@@ -375,27 +376,6 @@ func (c *Config) ResourceOf(instance *planmodel.Instance) *Resource {
 		return module.Resources[instance.Resource]
 	}
 	return nil
-}
-
-// ProviderOf returns the provider block that a resource uses, or nil if it has none.
-func (c *Config) ProviderOf(resource *Resource) *Provider {
-	if provider := c.Providers[resource.Provider]; provider != nil {
-		return provider
-	}
-	// Before Terraform 1.2 the key names the resource's own module, even when the provider is inherited.
-	if _, name, ok := strings.Cut(resource.Provider, ":"); ok && len(c.providersNamed(name)) == 1 {
-		return c.Providers[name]
-	}
-	return nil
-}
-
-func (c *Config) providersNamed(name string) (keys []string) {
-	for key := range c.Providers {
-		if key == name || strings.HasPrefix(key, name+".") || strings.HasSuffix(key, ":"+name) {
-			keys = append(keys, key)
-		}
-	}
-	return keys
 }
 
 // Walk visits a module and every module below it, in order.

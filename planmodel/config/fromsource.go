@@ -18,7 +18,7 @@ import (
 // fillFromSource declares the files' contents in an empty module.
 func (c *Config) fillFromSource(module *Module, files []*File) {
 	module.HasSource, module.Files, module.Unmodelled = true, files, unmodelledInFiles(files)
-	module.Providers = map[string]*Provider{}
+	module.Providers, module.providerSources = map[string]*Provider{}, providerSourcesIn(files)
 	for _, block := range collectBlocks(files) {
 		if from := block.body.Attributes["from"]; block.blockType == "removed" && from != nil {
 			module.Removed = append(module.Removed, blockAddressIn(from.Expr))
@@ -52,7 +52,7 @@ func (c *Config) fillFromSource(module *Module, files []*File) {
 func blockAddressIn(expr hclsyntax.Expression) (address string) {
 	traversal, diags := hcl.AbsTraversalForExpr(expr)
 	if diags.HasErrors() {
-		return planmodel.TextOf(literal(&Expr{Syntax: expr}))
+		return literalText(expr)
 	}
 	for _, step := range PathOf(traversal) {
 		address = planmodel.Within(address, step.Name)
@@ -148,8 +148,9 @@ func sourceResource(module *Module, block *declared) *Resource {
 	for _, provisioner := range body.Blocks["provisioner"] {
 		resource.Provisioners = append(resource.Provisioners, provisioner.Label)
 	}
+	resource.providerName, _, _ = strings.Cut(name.Type, "_")
 	if provider := body.take("provider"); provider != nil {
-		resource.ProviderKey = instanceKeyIn(provider.Syntax)
+		resource.providerName, resource.ProviderKey = providerAddressIn(provider.Syntax)
 	}
 	for _, meta := range []string{"lifecycle", "provisioner", "connection"} {
 		delete(body.Blocks, meta)
@@ -212,7 +213,7 @@ func (c *Config) sourceCall(module *Module, block *declared) *Call {
 		Repetition: body.takeRepetition(), DependsOn: body.takeDependsOn(), Arguments: body.Attributes,
 	}
 	call.Source = planmodel.TextOf(literal(body.take("source")))
-	call.ProviderKeys = passedProviderKeys(body.take("providers"))
+	call.readPassedProviders(body.take("providers"))
 	body.take("version")
 	body.take("ignore_nested_deprecations")
 	for _, lifecycle := range body.Blocks["lifecycle"] {

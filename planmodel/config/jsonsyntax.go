@@ -21,6 +21,7 @@ var (
 	}
 	nestedLabelCounts = map[string]int{
 		"lifecycle": 0, "_": 0, "precondition": 0, "postcondition": 0, "validation": 0, "connection": 0, "provisioner": 1, "dynamic": 1,
+		"required_providers": 0,
 	}
 	// These hold expressions, not templates.
 	bareArguments = []string{"depends_on", "ignore_changes", "replace_triggered_by", "iterator"}

@@ -21,6 +21,15 @@ func literal(expr *Expr) cty.Value {
 	return value
 }
 
+// literalText returns "" for anything but a literal string, number or boolean.
+func literalText(expr hcl.Expression) string {
+	syntax, ok := expr.(hclsyntax.Expression)
+	if !ok {
+		return ""
+	}
+	return planmodel.TextOf(literal(&Expr{Syntax: syntax}))
+}
+
 func isLiteral(expr hclsyntax.Expression) bool {
 	const maxOperators = 64
 	plain, operators := true, 0

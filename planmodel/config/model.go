@@ -46,6 +46,9 @@ type Module struct {
 	Files []*File
 	// Unmodelled is set when the module has a block that may alter any of its values.
 	Unmodelled *Unmodelled
+
+	// providerSources holds the source address of each of required_providers that states one.
+	providerSources map[string]string
 }
 
 // SortedResources returns the module's resource and data blocks in order of address.
@@ -93,6 +96,8 @@ type Resource struct {
 	IgnoreAll     bool
 	Triggers      []*Expr
 
+	// providerName is what the block's own module calls its provider, with any alias.
+	providerName string
 	// references is nil until they are asked for.
 	references []Reference
 }
@@ -156,6 +161,8 @@ type Call struct {
 	ProviderKeys map[string]*Expr
 
 	config *Config
+	// passedProviders holds the parent's name for each of those.
+	passedProviders map[string]string
 	// planned is the child's JSON, which is decoded when the child is first visited.
 	planned []byte
 	child   *Module
@@ -179,6 +186,8 @@ func (m *Module) key() string {
 	}
 	return planmodel.Within(m.Caller.Parent.key(), m.Caller.Name)
 }
+
+func (m *Module) isTooDeep() bool { return strings.Count(m.Path, "module.") > planmodel.MaxModuleDepth }
 
 func (c *Call) isLocal() bool {
 	source := strings.ReplaceAll(c.Source, `\`, "/")

@@ -20,29 +20,29 @@ type declared struct {
 func collectBlocks(files []*File) []*declared {
 	var all []*declared
 	byName := map[string]*declared{}
-	for _, overriding := range []bool{false, true} {
-		for _, file := range files {
-			if file.isOverride() != overriding {
+	for _, file := range overridesLast(files) {
+		for _, block := range flatten(file.body.Blocks) {
+			name := block.Type + "." + strings.Join(block.Labels, ".")
+			if block.Type == "provider" {
+				name = providerName(name, aliasIn(block.Body))
+			}
+			if base := byName[name]; base != nil && file.isOverride() {
+				base.body, base.Block = override(base.body, block.Body), nil
 				continue
 			}
-			for _, block := range flatten(file.body.Blocks) {
-				name := block.Type + "." + strings.Join(block.Labels, ".")
-				if block.Type == "provider" {
-					name = providerName(name, aliasIn(block.Body))
-				}
-				if base := byName[name]; overriding && base != nil {
-					base.body, base.Block = override(base.body, block.Body), nil
-					continue
-				}
-				entry := &declared{Declaration{Range: block.TypeRange}, block.Type, block.Labels, block.Body}
-				if !file.IsJSON() {
-					entry.Block = block
-				}
-				all, byName[name] = append(all, entry), entry
+			entry := &declared{Declaration{Range: block.TypeRange}, block.Type, block.Labels, block.Body}
+			if !file.IsJSON() {
+				entry.Block = block
 			}
+			all, byName[name] = append(all, entry), entry
 		}
 	}
 	return all
+}
+
+func overridesLast(files []*File) []*File {
+	overrides := slices.DeleteFunc(slices.Clone(files), func(file *File) bool { return !file.isOverride() })
+	return append(slices.DeleteFunc(slices.Clone(files), (*File).isOverride), overrides...)
 }
 
 func flatten(blocks hclsyntax.Blocks) (flat hclsyntax.Blocks) {

@@ -1,6 +1,10 @@
 package config
 
 import (
+	"regexp"
+	"slices"
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -54,35 +58,71 @@ func sourceProvider(module *Module, block *declared) *Provider {
 	return provider
 }
 
-// instanceKeyIn returns the k of a provider's address such as tls.backup[k], or nil if it has no key.
-func instanceKeyIn(address hclsyntax.Expression) *Expr {
-	switch address := address.(type) {
-	case *hclsyntax.IndexExpr:
-		return &Expr{Syntax: address.Key, References: referencesIn(address.Key, nil), Range: address.Key.Range()}
-	case *hclsyntax.ScopeTraversalExpr:
-		if index, ok := address.Traversal[len(address.Traversal)-1].(hcl.TraverseIndex); ok {
-			return &Expr{Syntax: &hclsyntax.LiteralValueExpr{Val: index.Key, SrcRange: index.SrcRange}, Range: index.SrcRange}
-		}
+// providerAddressIn splits a provider's address such as tls.backup[k] into its name and its key, which may be nil.
+func providerAddressIn(address hcl.Expression) (name string, key *Expr) {
+	if indexed, ok := address.(*hclsyntax.IndexExpr); ok {
+		address, key = indexed.Collection, &Expr{Syntax: indexed.Key, References: referencesIn(indexed.Key, nil), Range: indexed.Key.Range()}
 	}
-	return nil
+	traversal, diags := hcl.AbsTraversalForExpr(address)
+	if diags.HasErrors() {
+		// Terraform 0.11 quoted it.
+		return literalText(address), key
+	}
+	if index, ok := traversal[len(traversal)-1].(hcl.TraverseIndex); ok {
+		traversal, key = traversal[:len(traversal)-1], &Expr{Syntax: &hclsyntax.LiteralValueExpr{Val: index.Key, SrcRange: index.SrcRange}, Range: index.SrcRange}
+	}
+	for _, step := range PathOf(traversal) {
+		name = planmodel.Within(name, step.Name)
+	}
+	return name, key
 }
 
-// passedProviderKeys reads the providers argument of a module call, which may be nil.
-func passedProviderKeys(providers *Expr) map[string]*Expr {
+// readPassedProviders reads the providers argument of a module call, which may be nil.
+func (c *Call) readPassedProviders(providers *Expr) {
 	if providers == nil {
-		return nil
+		return
 	}
+	c.ProviderKeys, c.passedProviders = map[string]*Expr{}, map[string]string{}
 	pairs, _ := hcl.ExprMap(providers.Syntax)
-	keys := make(map[string]*Expr, len(pairs))
 	for _, pair := range pairs {
-		traversal, _ := hcl.AbsTraversalForExpr(pair.Key)
-		name := ""
-		for _, step := range PathOf(traversal) {
-			name = planmodel.Within(name, step.Name)
-		}
-		if passed, ok := pair.Value.(hclsyntax.Expression); ok {
-			keys[name] = instanceKeyIn(passed)
+		name, _ := providerAddressIn(pair.Key)
+		c.passedProviders[name], c.ProviderKeys[name] = providerAddressIn(pair.Value)
+	}
+}
+
+// providerSourcesIn reads required_providers. An override file replaces its entries one by one.
+func providerSourcesIn(files []*File) map[string]string {
+	sources := map[string]string{}
+	for _, file := range overridesLast(files) {
+		for _, settings := range blocksOfType(file.body, "terraform") {
+			for _, required := range blocksOfType(settings.Body, "required_providers") {
+				for name, entry := range required.Body.Attributes {
+					sources[name] = providerSourceIn(entry.Expr)
+				}
+			}
 		}
 	}
-	return keys
+	return sources
+}
+
+func blocksOfType(body *hclsyntax.Body, blockType string) hclsyntax.Blocks {
+	return slices.DeleteFunc(slices.Clone(body.Blocks), func(block *hclsyntax.Block) bool { return block.Type != blockType })
+}
+
+var defaultRegistry = regexp.MustCompile(`^registry\.(terraform\.io|opentofu\.org)/`)
+
+// providerSourceIn gives all spellings of a source address one form. It is "" for an entry that states only a version.
+func providerSourceIn(entry hclsyntax.Expression) string {
+	pairs, _ := hcl.ExprMap(entry)
+	for _, pair := range pairs {
+		if literalText(pair.Key) != "source" {
+			continue
+		}
+		source := defaultRegistry.ReplaceAllString(strings.ToLower(literalText(pair.Value)), "")
+		if !strings.Contains(source, "/") {
+			return "hashicorp/" + source
+		}
+		return source
+	}
+	return ""
 }

@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"tfexplain/planmodel"
 )
 
 // Overlay gives the files of another revision, by their names in the Tree.
@@ -51,7 +49,7 @@ func (c *Config) revise(call *Call, original *Module, dir string) *Module {
 		planned = original.Files
 	}
 	files := c.Tree.overlay.Source(dir, planned)
-	if len(files) == 0 || strings.Count(module.Path, "module.") > planmodel.MaxModuleDepth {
+	if len(files) == 0 || module.isTooDeep() {
 		return module
 	}
 	if slices.Equal(files, planned) {

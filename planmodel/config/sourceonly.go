@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"tfexplain/planmodel"
 )
 
@@ -14,7 +12,8 @@ import (
 const maxCalls = 20_000
 
 // LoadSource reads a root module, and every module that it calls, where there is no plan to compare it with.
-// A module that `terraform init` has not installed is left without source. Any other that cannot be read is an error.
+// A module whose folder is missing, empty or unreadable is left without source, and Warnings says why.
+// One whose files cannot be used is an error.
 func LoadSource(dir string, plan planmodel.MadeUp, getenv func(string) string) (*Config, error) {
 	tree, err := OpenTree(dir)
 	if err != nil {
@@ -32,29 +31,48 @@ func LoadSource(dir string, plan planmodel.MadeUp, getenv func(string) string) (
 	if c.Root, err = c.fromDisk(c.planned); err != nil {
 		return nil, err
 	}
-	calls := 0
-	for queue := []*Module{c.Root}; len(queue) > 0; queue = queue[1:] {
-		module := queue[0]
-		nameProviders(module)
-		for _, name := range slices.Sorted(maps.Keys(module.Calls)) {
-			call := module.Calls[name]
-			if err := c.checkCall(call); err != nil {
-				return nil, fmt.Errorf("%s:%d: the source of module.%s cannot be used: %w", call.Range.Filename, call.Range.Start.Line, name, err)
-			}
-			queue = append(queue, call.Module())
-			calls++
-			if calls > maxCalls {
-				return nil, fmt.Errorf("it has more than the limit of %d module calls", maxCalls)
-			}
-		}
+	// To count each folder once is quick, and refuses most that is too large before it is loaded.
+	if _, err := c.loadCalls(c.Root, map[string]int{}); err != nil {
+		return nil, err
+	}
+	if _, err := c.loadCalls(c.Root, nil); err != nil {
+		return nil, err
 	}
 	return c, nil
 }
 
+// loadCalls loads and counts the modules below one. Unless byFolder is nil, a folder that is in it is not entered again.
+func (c *Config) loadCalls(module *Module, byFolder map[string]int) (calls int, err error) {
+	if known, ok := byFolder[module.Dir]; ok {
+		return known, nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(module.Calls)) {
+		call := module.Calls[name]
+		if err := c.checkCall(call); err != nil {
+			return 0, fmt.Errorf("%s:%d: the source of module.%s cannot be used: %w", call.Range.Filename, call.Range.Start.Line, name, err)
+		}
+		below, err := c.loadCalls(call.Module(), byFolder)
+		if err != nil {
+			return 0, err
+		}
+		if calls += 1 + below; calls > maxCalls {
+			return 0, fmt.Errorf("it has more than the limit of %d module calls", maxCalls)
+		}
+	}
+	if byFolder != nil {
+		byFolder[module.Dir] = calls
+	}
+	return calls, nil
+}
+
 func (c *Config) checkCall(call *Call) error {
 	child := call.Module()
+	if child.isTooDeep() {
+		return fmt.Errorf("modules are nested deeper than the limit of %d", planmodel.MaxModuleDepth)
+	}
 	if !child.HasSource {
-		if _, err := c.Tree.List(child.Dir); !call.isLocal() && (child.Dir == "" || err != nil) {
+		// A Git submodule that is not checked out is an empty folder.
+		if names, _ := c.Tree.List(child.Dir); child.Dir == "" || !HasSourceFiles(names) {
 			return nil
 		}
 		// The first attempt kept only a warning.
@@ -67,22 +85,6 @@ func (c *Config) checkCall(call *Call) error {
 		}
 	}
 	return nil
-}
-
-// nameProviders gives two resources the same provider only where they are sure to share one.
-func nameProviders(module *Module) {
-	for _, resource := range module.Resources {
-		resource.Provider = resource.Address()
-		if resource.Block == nil {
-			continue
-		}
-		resource.Provider = module.Path + ":"
-		if attribute := resource.Block.Body.Attributes["provider"]; attribute != nil {
-			for _, traversal := range hclsyntax.Variables(attribute.Expr) {
-				resource.Provider += PathOf(traversal).String()
-			}
-		}
-	}
 }
 
 // HasSourceFiles is true when one of the names is that of a Terraform or OpenTofu file.
