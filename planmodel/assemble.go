@@ -10,8 +10,7 @@ import (
 
 // assembler puts the entries that the decoder has read into the plan's tree of modules.
 type assembler struct {
-	plan     *Plan
-	comparer comparer
+	plan *Plan
 	// words and actions hold one copy of each, which also makes them quick to compare.
 	words   map[string]string
 	actions []tfjson.Actions
@@ -64,7 +63,6 @@ func (a *assembler) addChange(entry *changeEntry) error {
 		if instance.Changes() {
 			instance.address = address
 		}
-		a.comparer.add(change)
 		if entry.previousAddress != "" && entry.previousAddress != address {
 			instance.MovedFrom, a.plan.Moved = entry.previousAddress, append(a.plan.Moved, instance)
 		}

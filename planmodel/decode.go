@@ -2,7 +2,6 @@ package planmodel
 
 import (
 	"bytes"
-	"cmp"
 	"io"
 	"strconv"
 	"time"
@@ -24,9 +23,9 @@ type planDecoder struct {
 	formatVersion string
 	// enclosesPlan is true when a member holds a whole plan, as JSON or as a string.
 	enclosesPlan bool
-	// The assembler is used only in the relay's tasks, and it alone touches the plan's modules.
-	assembler assembler
-	relay     relay
+	assembler    assembler
+	// entry is reused for each change, for the room that its text has.
+	entry changeEntry
 	// Reused for each resource of the state, since whether to keep them is known only at its end.
 	values, sensitive []byte
 }
@@ -36,14 +35,7 @@ func newPlanDecoder(r io.Reader) *planDecoder {
 	return &planDecoder{dec: jsonscan.NewDecoder(r), plan: plan, members: map[string]bool{}, assembler: assembler{plan: plan, words: map[string]string{}}}
 }
 
-// decode reports a fault in an entry before one in the text that follows it.
 func (d *planDecoder) decode() error {
-	defer d.assembler.comparer.wait()
-	err := d.topLevel()
-	return cmp.Or(d.relay.finish(), err)
-}
-
-func (d *planDecoder) topLevel() error {
 	dec, plan := d.dec, d.plan
 	return jsonscan.Members(dec, func(member []byte) error {
 		name := string(member)
@@ -196,12 +188,16 @@ func (d *planDecoder) path() (Path, error) {
 func (d *planDecoder) resourceChanges(member string) error {
 	index := 0
 	return jsonscan.Elements(d.dec, func() error {
-		entry := &changeEntry{member: member, index: index, change: &Change{}}
+		entry := &d.entry
+		*entry = changeEntry{
+			member: member, index: index, change: &Change{}, before: entry.before[:0], after: entry.after[:0],
+			unknown: entry.unknown[:0], beforeSensitive: entry.beforeSensitive[:0], afterSensitive: entry.afterSensitive[:0],
+		}
 		index++
 		if err := d.resourceChange(entry); err != nil {
 			return err
 		}
-		return d.relay.add(func() error { return d.assembler.addChange(entry) })
+		return d.assembler.addChange(entry)
 	})
 }
 
@@ -223,13 +219,6 @@ func (d *planDecoder) resourceChange(entry *changeEntry) error {
 	})
 }
 
-// hold keeps the next value for the relay's next task.
-func (d *planDecoder) hold(into *[]byte) error {
-	raw, err := d.dec.ReadValue()
-	*into = d.relay.hold(raw)
-	return err
-}
-
 func (d *planDecoder) change(entry *changeEntry) error {
 	change := entry.change
 	return jsonscan.Members(d.dec, func(name []byte) error {
@@ -242,15 +231,15 @@ func (d *planDecoder) change(entry *changeEntry) error {
 		case "importing":
 			change.Importing = d.dec.PeekKind() == '{'
 		case "before":
-			return d.hold(&entry.before)
+			return jsonscan.Raw(d.dec, &entry.before)
 		case "after":
-			return d.hold(&entry.after)
+			return jsonscan.Raw(d.dec, &entry.after)
 		case "after_unknown":
-			return d.hold(&entry.unknown)
+			return jsonscan.Raw(d.dec, &entry.unknown)
 		case "before_sensitive":
-			return d.hold(&entry.beforeSensitive)
+			return jsonscan.Raw(d.dec, &entry.beforeSensitive)
 		case "after_sensitive":
-			return d.hold(&entry.afterSensitive)
+			return jsonscan.Raw(d.dec, &entry.afterSensitive)
 		case "replace_paths":
 			return jsonscan.Elements(d.dec, func() error {
 				path, err := d.path()
@@ -287,7 +276,7 @@ func (d *planDecoder) stateModule() error {
 	if err != nil {
 		return err
 	}
-	return d.relay.add(func() error { return d.assembler.addState(address, entries) })
+	return d.assembler.addState(address, entries)
 }
 
 func (d *planDecoder) stateResource() (stateEntry, error) {

@@ -3,24 +3,16 @@ package planmodel
 import (
 	"bytes"
 	"slices"
-	"sync"
-
-	"github.com/zclconf/go-cty/cty"
 
 	"tfexplain/planmodel/jsonscan"
 )
 
-// sharedParts holds once what the objects of a plan repeat: the names of their attributes, and small maps and
-// lists such as tags. Several goroutines may use it.
+// sharedParts holds once what the objects of a plan repeat: the names of their attributes.
 type sharedParts struct {
-	mutex       sync.Mutex
-	layouts     map[string]*layout
-	collections map[string]cty.Value
+	layouts map[string]*layout
 }
 
-func newSharedParts() *sharedParts {
-	return &sharedParts{layouts: map[string]*layout{}, collections: map[string]cty.Value{}}
-}
+func newSharedParts() *sharedParts { return &sharedParts{layouts: map[string]*layout{}} }
 
 // layout is the attributes of all objects whose JSON lists the same names in the same order.
 type layout struct {
@@ -32,8 +24,6 @@ type layout struct {
 
 // layoutOf takes a JSON array of names, which needs neither commas nor an end.
 func (s *sharedParts) layoutOf(listed []byte) *layout {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
 	if known := s.layouts[string(listed)]; known != nil {
 		return known
 	}
@@ -53,22 +43,4 @@ func newLayout(listed []byte) *layout {
 		made.positions[n], _ = slices.BinarySearch(made.names, name)
 	}
 	return made
-}
-
-// decode returns the value of some JSON, with unknown values where its mirror says.
-func (s *sharedParts) decode(raw, mirror []byte) cty.Value {
-	const maxSharedBytes = 1024
-	isCollection := len(raw) > 0 && (raw[0] == '{' || raw[0] == '[')
-	if !isCollection || len(raw)+len(mirror) > maxSharedBytes {
-		return decodeMirrored(raw, mirror)
-	}
-	key := append(append(make([]byte, 0, maxSharedBytes), raw...), mirror...)
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	value, ok := s.collections[string(key)]
-	if !ok {
-		value = decodeMirrored(raw, mirror)
-		s.collections[string(key)] = value
-	}
-	return value
 }

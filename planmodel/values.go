@@ -177,7 +177,7 @@ func (v *Values) valueOf(attr *attribute) cty.Value {
 	case string(raw) == "null" && len(mirror) == 0:
 		return Null
 	}
-	value := v.shared.decode(raw, mirror)
+	value := decodeMirrored(raw, mirror)
 	v.keep(attr, value)
 	return value
 }

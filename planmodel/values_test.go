@@ -50,7 +50,7 @@ func TestValuesAreReadBackInAnyLayout(t *testing.T) {
 	})
 }
 
-func TestObjectsThatShareTheirPartsKeepTheirOwnValues(t *testing.T) {
+func TestObjectsThatShareTheirNamesKeepTheirOwnValues(t *testing.T) {
 	shared := newSharedParts()
 	known := shared.newValues([]byte(`{"tags":{"a":"1"},"id":"x","id":"second"}`), nil, nil)
 	partly := shared.newValues([]byte(`{"tags":{"a":"1"},"id":"y","id":"second"}`), []byte(`{"tags":{"b":true}}`), nil)
