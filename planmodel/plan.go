@@ -57,10 +57,17 @@ type Module struct {
 
 	children  map[Step]*Module
 	calls     map[string][]*Module
-	resources resourceSets
-	number    int
+	resources map[ResourceName][]*Instance
+	// keyed holds the instances that have a key.
+	keyed  map[instanceName]*Instance
+	number int
 	// made is the same for all modules of a plan.
 	made *counts
+}
+
+type instanceName struct {
+	ResourceName
+	Key
 }
 
 // counts are how many modules and instances have been given a number.
@@ -95,25 +102,21 @@ func (m *Module) Children(call string) []*Module {
 
 // Instances returns the instances of a resource in key order, including those to be deleted.
 func (m *Module) Instances(name ResourceName) []*Instance {
-	if set := m.setOf(name); set != nil {
-		return set.ordered
+	if m == nil {
+		return nil
 	}
-	return nil
+	return m.resources[name]
 }
 
 // Instance returns one instance of a resource, or nil.
 func (m *Module) Instance(name ResourceName, key Key) *Instance {
-	if set := m.setOf(name); set != nil {
-		return set.find(key)
-	}
-	return nil
-}
-
-func (m *Module) setOf(name ResourceName) *instanceSet {
-	if m == nil {
+	switch instances := m.Instances(name); {
+	case len(instances) == 0:
 		return nil
+	case instances[0].Key == key:
+		return instances[0]
 	}
-	return m.resources.find(name)
+	return m.keyed[instanceName{name, key}]
 }
 
 func (m *Module) ensureChild(step Step) *Module {
@@ -168,11 +171,16 @@ func (p *Plan) descend(calls []Step) (*Module, error) {
 }
 
 func (m *Module) ensureInstance(name ResourceName, key Key) *Instance {
-	set := m.resources.ensure(name)
-	instance := set.find(key)
-	if instance == nil {
-		instance = m.newInstance(name, key)
-		set.add(instance)
+	if instance := m.Instance(name, key); instance != nil {
+		return instance
+	}
+	if m.resources == nil {
+		m.resources, m.keyed = map[ResourceName][]*Instance{}, map[instanceName]*Instance{}
+	}
+	instance := m.newInstance(name, key)
+	m.resources[name] = append(m.resources[name], instance)
+	if key.Kind != NoKey || len(m.resources[name]) > 1 {
+		m.keyed[instanceName{name, key}] = instance
 	}
 	return instance
 }
@@ -240,8 +248,8 @@ func (p *Plan) Blocks() map[string][]*Instance {
 }
 
 func (m *Module) walk(visit func(*Instance)) {
-	for _, set := range m.resources.all {
-		for _, instance := range set.ordered {
+	for _, instances := range m.resources {
+		for _, instance := range instances {
 			visit(instance)
 		}
 	}
@@ -254,8 +262,8 @@ func (m *Module) walk(visit func(*Instance)) {
 
 // sort removes every trace of the order in which the document listed things.
 func (m *Module) sort() {
-	for _, set := range m.resources.all {
-		slices.SortFunc(set.ordered, func(a, b *Instance) int { return a.Key.Compare(b.Key) })
+	for _, instances := range m.resources {
+		slices.SortFunc(instances, func(a, b *Instance) int { return a.Key.Compare(b.Key) })
 	}
 	for _, children := range m.calls {
 		slices.SortFunc(children, func(a, b *Module) int { return a.Step.Key.Compare(b.Step.Key) })
