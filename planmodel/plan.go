@@ -59,10 +59,7 @@ type Module struct {
 	calls     map[string][]*Module
 	resources map[ResourceName][]*Instance
 	// keyed holds the instances that have a key.
-	keyed  map[instanceName]*Instance
-	number int
-	// made is the same for all modules of a plan.
-	made *counts
+	keyed map[instanceName]*Instance
 }
 
 type instanceName struct {
@@ -70,19 +67,8 @@ type instanceName struct {
 	Key
 }
 
-// counts are how many modules and instances have been given a number.
-type counts struct{ modules, instances int }
-
-// Number tells the module from the others of its plan. The numbers count up from zero.
-func (m *Module) Number() int { return m.number }
-
 // NewStandIn makes an instance that the plan does not list, to stand for a block whose instances are not known.
-func (m *Module) NewStandIn(name ResourceName) *Instance { return m.newInstance(name, Key{}) }
-
-func (m *Module) newInstance(name ResourceName, key Key) *Instance {
-	m.made.instances++
-	return &Instance{Module: m, Resource: name, Key: key, number: m.made.instances - 1}
-}
+func (m *Module) NewStandIn(name ResourceName) *Instance { return &Instance{Module: m, Resource: name} }
 
 // Child returns one instance of a module call, or nil if the plan has no resource in it.
 func (m *Module) Child(step Step) *Module {
@@ -127,15 +113,14 @@ func (m *Module) ensureChild(step Step) *Module {
 		m.children, m.calls = map[Step]*Module{}, map[string][]*Module{}
 	}
 	call := "module." + step.Name
-	child := &Module{Address: Within(m.Address, call+step.Key.String()), Path: Within(m.Path, call), Parent: m, Step: step, number: m.made.modules, made: m.made}
-	m.made.modules++
+	child := &Module{Address: Within(m.Address, call+step.Key.String()), Path: Within(m.Path, call), Parent: m, Step: step}
 	m.children[step] = child
 	m.calls[step.Name] = append(m.calls[step.Name], child)
 	return child
 }
 
 func newPlan() *Plan {
-	root := &Module{made: &counts{modules: 1}}
+	root := &Module{}
 	return &Plan{
 		Root: root, Variables: map[string]cty.Value{}, DataWithConditions: map[string]bool{},
 		modules: map[string]*Module{"": root}, askedBlocks: map[string][]*Instance{}, shared: newSharedParts(),
@@ -177,7 +162,7 @@ func (m *Module) ensureInstance(name ResourceName, key Key) *Instance {
 	if m.resources == nil {
 		m.resources, m.keyed = map[ResourceName][]*Instance{}, map[instanceName]*Instance{}
 	}
-	instance := m.newInstance(name, key)
+	instance := &Instance{Module: m, Resource: name, Key: key}
 	m.resources[name] = append(m.resources[name], instance)
 	if key.Kind != NoKey || len(m.resources[name]) > 1 {
 		m.keyed[instanceName{name, key}] = instance

@@ -70,30 +70,18 @@ func (n *Named[V]) Entry(name string) (value *V, isNew bool) {
 	return n.more[name], true
 }
 
-// ByInstance has a place for each instance of one plan. In a large plan it is several times as fast as a map.
-type ByInstance[V any] struct{ numbered[V] }
+// ByInstance has a place for each instance.
+type ByInstance[V any] struct{ places Map[*planmodel.Instance, *V] }
 
 // Of returns the place of an instance's value, which is zero at first.
-func (b *ByInstance[V]) Of(instance *planmodel.Instance) *V { return b.at(instance.Number()) }
+func (b *ByInstance[V]) Of(instance *planmodel.Instance) *V {
+	return b.places.Once(instance, newPlace[V])
+}
 
 // ByModule is ByInstance for the instances of modules.
-type ByModule[V any] struct{ numbered[V] }
+type ByModule[V any] struct{ places Map[*planmodel.Module, *V] }
 
 // Of returns the place of a module's value, which is zero at first.
-func (b *ByModule[V]) Of(module *planmodel.Module) *V { return b.at(module.Number()) }
+func (b *ByModule[V]) Of(module *planmodel.Module) *V { return b.places.Once(module, newPlace[V]) }
 
-// numbered is a list in pages, so that its elements never move and those that nobody asks for take little room.
-type numbered[V any] struct{ pages []*[pageSize]V }
-
-const pageSize = 16
-
-func (n *numbered[V]) at(number int) *V {
-	page := number / pageSize
-	if page >= len(n.pages) {
-		n.pages = append(n.pages, make([]*[pageSize]V, page+1-len(n.pages))...)
-	}
-	if n.pages[page] == nil {
-		n.pages[page] = new([pageSize]V)
-	}
-	return &n.pages[page][number%pageSize]
-}
+func newPlace[V any]() *V { return new(V) }
