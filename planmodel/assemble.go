@@ -1,7 +1,6 @@
 package planmodel
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 
@@ -74,19 +73,11 @@ func (a *assembler) addChange(entry *changeEntry) error {
 func (a *assembler) fillIn(entry *changeEntry) {
 	change := entry.change
 	change.Actions = a.sameActions(change.Actions)
-	change.After = a.plan.shared.newValues(entry.after, entry.unknown, marksOnly(entry.afterSensitive))
+	change.After = a.plan.layouts.newValues(entry.after, entry.unknown, entry.afterSensitive)
 	change.Before = change.After
 	if !change.Actions.NoOp() {
-		change.Before = a.plan.shared.newValues(entry.before, nil, marksOnly(entry.beforeSensitive))
+		change.Before = a.plan.layouts.newValues(entry.before, nil, entry.beforeSensitive)
 	}
-}
-
-// marksOnly drops a mirror that marks nothing, as most do.
-func marksOnly(mirror []byte) []byte {
-	if bytes.Contains(mirror, []byte("true")) {
-		return mirror
-	}
-	return nil
 }
 
 func (a *assembler) sameActions(actions tfjson.Actions) tfjson.Actions {

@@ -309,7 +309,7 @@ func (d *planDecoder) stateResource() (stateEntry, error) {
 	})
 	// A managed resource's values are in its change already.
 	if entry.name.IsData() {
-		entry.values = d.plan.shared.newValues(d.values, nil, marksOnly(d.sensitive))
+		entry.values = d.plan.layouts.newValues(d.values, nil, d.sensitive)
 	}
 	return entry, err
 }

@@ -6,15 +6,44 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfexplain/planmodel/jsonscan"
 )
 
 // DecodeValue turns JSON that a decoder has validated into a value. Nothing at all gives null.
-func DecodeValue(raw []byte) cty.Value { return decodeValue(bytes.TrimSpace(raw), 0) }
+func DecodeValue(raw []byte) cty.Value {
+	if raw = bytes.TrimSpace(raw); len(raw) > 0 && (raw[0] == '{' || raw[0] == '[') {
+		value, _ := decodeNext(jsonscan.Over(raw), 0)
+		return value
+	}
+	return decodeLeaf(raw)
+}
 
-func decodeValue(raw []byte, depth int) cty.Value {
+func decodeNext(dec *jsontext.Decoder, depth int) (cty.Value, error) {
+	switch kind := dec.PeekKind(); {
+	case kind == '{' && depth < maxValueDepth:
+		members := map[string]cty.Value{}
+		err := jsonscan.Members(dec, func(name []byte) (err error) {
+			members[string(name)], err = decodeNext(dec, depth+1)
+			return err
+		})
+		return cty.ObjectVal(members), err
+	case kind == '[' && depth < maxValueDepth:
+		var elements []cty.Value
+		err := jsonscan.Elements(dec, func() error {
+			element, err := decodeNext(dec, depth+1)
+			elements = append(elements, element)
+			return err
+		})
+		return cty.TupleVal(elements), err
+	}
+	raw, err := dec.ReadValue()
+	return decodeLeaf(raw), err
+}
+
+func decodeLeaf(raw []byte) cty.Value {
 	switch {
 	case len(raw) == 0 || raw[0] == 'n':
 		return Null
@@ -22,18 +51,6 @@ func decodeValue(raw []byte, depth int) cty.Value {
 		return cty.BoolVal(raw[0] == 't')
 	case raw[0] == '"' && len(raw) > 1:
 		return cty.StringVal(string(jsonscan.Unquote(raw)))
-	case raw[0] == '{' && depth < maxValueDepth:
-		members := map[string]cty.Value{}
-		for name, member := range jsonscan.MemberSpans(raw) {
-			members[string(jsonscan.Unquote(name.In(raw)))] = decodeValue(member.In(raw), depth+1)
-		}
-		return cty.ObjectVal(members)
-	case raw[0] == '[' && depth < maxValueDepth:
-		var elements []cty.Value
-		for element := range jsonscan.ElementSpans(raw) {
-			elements = append(elements, decodeValue(element.In(raw), depth+1))
-		}
-		return cty.TupleVal(elements)
 	}
 	if isModest(raw) {
 		if number, err := cty.ParseNumberVal(string(raw)); err == nil {

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-
-	"tfexplain/planmodel/jsonscan"
 )
 
 // MadeUp is a plan that is built from source, to ask what Terraform would do. No Terraform made it.
@@ -64,9 +62,9 @@ func (v *Values) With(name, json string) *Values {
 }
 
 // appendText adds text where an attribute can point to it. Made-up values have no mirrors, so those stay empty.
-func (v *Values) appendText(text string) jsonscan.Span {
+func (v *Values) appendText(text string) span {
 	start := uint32(len(v.text))
 	v.text = slices.Concat(v.text, []byte(text))
 	v.unknownAt, v.sensitiveAt = uint32(len(v.text)), uint32(len(v.text))
-	return jsonscan.Span{Start: start, End: v.unknownAt}
+	return span{start, v.unknownAt}
 }

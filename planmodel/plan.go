@@ -38,7 +38,7 @@ type Plan struct {
 	blocks, askedBlocks map[string][]*Instance
 	modules             map[string]*Module
 	types               *typeIndex
-	shared              *sharedParts
+	layouts             layouts
 }
 
 // RelevantAttribute is an attribute that some change in the plan refers to. An empty name means any.
@@ -123,7 +123,7 @@ func newPlan() *Plan {
 	root := &Module{}
 	return &Plan{
 		Root: root, Variables: map[string]cty.Value{}, DataWithConditions: map[string]bool{},
-		modules: map[string]*Module{"": root}, askedBlocks: map[string][]*Instance{}, shared: newSharedParts(),
+		modules: map[string]*Module{"": root}, askedBlocks: map[string][]*Instance{}, layouts: layouts{},
 	}
 }
 

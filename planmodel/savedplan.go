@@ -195,7 +195,7 @@ func (p *Plan) Attach(saved *SavedPlan) error {
 		if len(stored.Sensitive) > 0 {
 			sensitive = []byte("true")
 		}
-		instance.previous = p.shared.newValues(stored.Attributes, nil, sensitive)
+		instance.previous = p.layouts.newValues(stored.Attributes, nil, sensitive)
 	})
 	return nil
 }
@@ -228,7 +228,7 @@ func (s *SavedPlan) differenceFrom(plan *Plan) string {
 		case instance == nil:
 			reason = fmt.Sprintf("its state has %q, and the JSON does not", name)
 		case instance.Pending() && instance.Deployed() != nil:
-			if !Identical(plan.shared.newValues(stored.Attributes, nil, nil).Get("id"), instance.Deployed().Get("id")) {
+			if !Identical(plan.layouts.newValues(stored.Attributes, nil, nil).Get("id"), instance.Deployed().Get("id")) {
 				reason = fmt.Sprintf("%q is another object in it", instance.Address())
 			}
 		}

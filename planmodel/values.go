@@ -18,7 +18,7 @@ type Values struct {
 	// text is the object's JSON, and then two mirrors, which hold true at the parts that are unknown and sensitive.
 	text                   []byte
 	unknownAt, sensitiveAt uint32
-	shared                 *sharedParts
+	layouts                layouts
 	// indexed is nil until an attribute is asked for, which for most objects is never.
 	*indexed
 }
@@ -37,17 +37,27 @@ type indexed struct {
 // attribute says where one is in the JSON. It holds no pointer, since a large plan has millions for the collector to pass over.
 type attribute struct {
 	// These lie in text. The mirror is empty if all of the value is known.
-	value, mirror jsonscan.Span
+	value, mirror span
 	// decodedAt counts from 1, and is 0 for a value that has not been decoded.
 	decodedAt uint32
 }
 
-func (s *sharedParts) newValues(known, unknown, sensitive []byte) *Values {
+// span is a stretch of an object's text.
+type span struct{ start, end uint32 }
+
+func (s span) in(text []byte) []byte { return text[s.start:s.end:s.end] }
+
+func (s span) isEmpty() bool { return s.start == s.end }
+
+func (l layouts) newValues(known, unknown, sensitive []byte) *Values {
 	known = bytes.TrimSpace(known)
 	if len(known) == 0 || known[0] != '{' {
 		return nil
 	}
-	return &Values{text: slices.Concat(known, unknown, sensitive), unknownAt: uint32(len(known)), sensitiveAt: uint32(len(known) + len(unknown)), shared: s}
+	if !flagged(sensitive) {
+		sensitive = nil
+	}
+	return &Values{text: slices.Concat(known, unknown, sensitive), unknownAt: uint32(len(known)), sensitiveAt: uint32(len(known) + len(unknown)), layouts: l}
 }
 
 func (v *Values) unknownMirror() []byte { return v.text[v.unknownAt:v.sensitiveAt] }
@@ -56,10 +66,15 @@ func (v *Values) sensitiveMirror() []byte { return v.text[v.sensitiveAt:] }
 
 // flagged is true when a mirror holds a true anywhere.
 func flagged(mirror []byte) bool {
+	// Most hold none, or nothing else.
 	if at := bytes.Index(mirror, []byte("true")); at <= 0 {
 		return at == 0
 	}
-	return jsonscan.HoldsTrue(mirror)
+	for dec := jsonscan.Over(mirror); ; {
+		if token, err := dec.ReadToken(); err != nil || token.Kind() == 't' {
+			return err == nil
+		}
+	}
 }
 
 // none is the index of a nil *Values.
@@ -78,21 +93,27 @@ func (v *Values) index() *indexed {
 // newIndex takes names from the mirror too, since an attribute that is wholly unknown is there alone.
 func (v *Values) newIndex() *indexed {
 	// Most objects fit, so that these stay on the stack.
-	listed, found := append(make([]byte, 0, 4096), '['), make([]attribute, 0, 192)
-	for name, value := range jsonscan.MemberSpans(v.text) {
-		listed, found = append(listed, name.In(v.text)...), append(found, attribute{value: value})
-	}
-	unknown := v.unknownMirror()
-	for name, mirror := range jsonscan.MemberSpans(unknown) {
-		if flagged(mirror.In(unknown)) {
-			listed, found = append(listed, name.In(unknown)...), append(found, attribute{mirror: mirror.After(v.unknownAt)})
+	listed, found := make([]byte, 0, 4096), make([]attribute, 0, 192)
+	// One decoder reads the object and then the mirror. The text has been validated.
+	dec := jsonscan.Over(v.text[:v.sensitiveAt])
+	for _, isMirror := range []bool{false, true} {
+		for opening, _ := dec.ReadToken(); opening.Kind() == '{' && dec.PeekKind() == '"'; {
+			name, _ := dec.ReadValue()
+			raw, _ := dec.ReadValue()
+			switch at := (span{uint32(dec.InputOffset()) - uint32(len(raw)), uint32(dec.InputOffset())}); {
+			case !isMirror:
+				listed, found = append(listed, name...), append(found, attribute{value: at})
+			case flagged(raw):
+				listed, found = append(listed, name...), append(found, attribute{mirror: at})
+			}
 		}
+		_, _ = dec.ReadToken()
 	}
-	layout := v.shared.layoutOf(listed)
+	layout := v.layouts.of(listed)
 	attributes := make([]attribute, len(layout.names))
 	// Of two members with one name, the first counts.
 	for n, position := range slices.Backward(layout.positions) {
-		if found[n].mirror.IsEmpty() {
+		if found[n].mirror.isEmpty() {
 			attributes[position].value = found[n].value
 		} else {
 			attributes[position].mirror = found[n].mirror
@@ -125,7 +146,7 @@ func (v *Values) NamesThat(passes func(name string) bool) (names []string) {
 // UnknownNames returns, in order, the names of the attributes that are Unknown.
 func (v *Values) UnknownNames() (names []string) {
 	for n, attr := range v.index().attributes {
-		if !attr.mirror.IsEmpty() {
+		if !attr.mirror.isEmpty() {
 			names = append(names, v.names[n])
 		}
 	}
@@ -138,7 +159,7 @@ func (v *Values) Has(name string) bool { return v.find(name) != nil }
 // Unknown is true when any part of the attribute is known only after apply.
 func (v *Values) Unknown(name string) bool {
 	attr := v.find(name)
-	return attr != nil && !attr.mirror.IsEmpty()
+	return attr != nil && !attr.mirror.isEmpty()
 }
 
 // Sensitive is true when Terraform marks any part of the attribute.
@@ -146,17 +167,18 @@ func (v *Values) Sensitive(name string) bool {
 	if !v.HasSensitive() {
 		return false
 	}
-	marks := v.sensitiveMirror()
-	for quoted, mirror := range jsonscan.MemberSpans(marks) {
-		if string(jsonscan.Unquote(quoted.In(marks))) == name && flagged(mirror.In(marks)) {
-			return true
-		}
-	}
-	return string(marks) == "true"
+	dec, isMarked := jsonscan.Over(v.sensitiveMirror()), false
+	err := jsonscan.Members(dec, func(member []byte) error {
+		mirror, err := dec.ReadValue()
+		isMarked = isMarked || string(member) == name && flagged(mirror)
+		return err
+	})
+	// A mirror that is no object marks the whole.
+	return isMarked || err != nil
 }
 
 // HasSensitive is true when Terraform marks any part of the object.
-func (v *Values) HasSensitive() bool { return v != nil && flagged(v.sensitiveMirror()) }
+func (v *Values) HasSensitive() bool { return v != nil && len(v.sensitiveMirror()) > 0 }
 
 // Get returns an attribute, with unknown values in their places.
 func (v *Values) Get(name string) cty.Value {
@@ -170,7 +192,7 @@ func (v *Values) valueOf(attr *attribute) cty.Value {
 	if attr.decodedAt > 0 {
 		return v.decoded[attr.decodedAt-1]
 	}
-	raw, mirror := attr.value.In(v.text), attr.mirror.In(v.text)
+	raw, mirror := attr.value.in(v.text), attr.mirror.in(v.text)
 	switch {
 	case string(mirror) == "true":
 		return cty.DynamicVal
@@ -222,8 +244,8 @@ func differences(before, after *Values) []string {
 			deployed, next = &old.attributes[next], next+1
 		}
 		coming := &planned.attributes[n]
-		isSameText := deployed != nil && bytes.Equal(deployed.value.In(before.text), coming.value.In(after.text))
-		if !coming.mirror.IsEmpty() || !isSameText && !Identical(before.valueOf(deployed), after.valueOf(coming)) {
+		isSameText := deployed != nil && bytes.Equal(deployed.value.in(before.text), coming.value.in(after.text))
+		if !coming.mirror.isEmpty() || !isSameText && !Identical(before.valueOf(deployed), after.valueOf(coming)) {
 			names = append(names, name)
 		}
 	}

@@ -36,7 +36,7 @@ func TestValuesAreReadBackInAnyLayout(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		values := newSharedParts().newValues(text, nil, nil)
+		values := layouts{}.newValues(text, nil, nil)
 		if !slices.Equal(values.Names(), MemberNames(object)) {
 			t.Fatalf("%s has the names %q", text, values.Names())
 		}
@@ -51,7 +51,7 @@ func TestValuesAreReadBackInAnyLayout(t *testing.T) {
 }
 
 func TestObjectsThatShareTheirNamesKeepTheirOwnValues(t *testing.T) {
-	shared := newSharedParts()
+	shared := layouts{}
 	known := shared.newValues([]byte(`{"tags":{"a":"1"},"id":"x","id":"second"}`), nil, nil)
 	partly := shared.newValues([]byte(`{"tags":{"a":"1"},"id":"y","id":"second"}`), []byte(`{"tags":{"b":true}}`), nil)
 	reordered := shared.newValues([]byte(`{"id":"z","tags":{"a":"2"}}`), nil, nil)
@@ -63,8 +63,8 @@ func TestObjectsThatShareTheirNamesKeepTheirOwnValues(t *testing.T) {
 }
 
 func TestDifferencesAreExact(t *testing.T) {
-	before := newSharedParts().newValues([]byte(`{"same":[1], "zero":null, "gone":"x", "unset":null, "typed":1, "partly":{"a":1}, "true":"x"}`), nil, nil)
-	after := newSharedParts().newValues([]byte(`{"same":[ 1 ], "zero":0, "new":null, "typed":"1", "partly":{"a":1}, "true":"x"}`),
+	before := layouts{}.newValues([]byte(`{"same":[1], "zero":null, "gone":"x", "unset":null, "typed":1, "partly":{"a":1}, "true":"x"}`), nil, nil)
+	after := layouts{}.newValues([]byte(`{"same":[ 1 ], "zero":0, "new":null, "typed":"1", "partly":{"a":1}, "true":"x"}`),
 		[]byte(`{"id":true, "partly":{"b":true}, "same":[false], "true":{"true":false}}`), nil)
 	if got, want := Differences(before, after), []string{"gone", "id", "partly", "typed", "zero"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
