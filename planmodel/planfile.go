@@ -76,25 +76,27 @@ func SavedPlanTime(name string) string {
 	if entry == nil || entry.UncompressedSize64 > maxSavedPlanBytes || saved.readEntry(entry) != nil {
 		return ""
 	}
-	fields, _ := byteFields(saved.changes)
-	return string(fields.last(timestampField))
+	return saved.tfplan.text(planTimestamp)
 }
 
 // IsOriginOf is true when the plan's JSON provably came from this file: the same version made both in the same
 // second, from the same objects, with the same changes. Plans before 1.5 have no time, so two
 // of them may differ in source that the JSON does not show.
 func (s *SavedPlan) IsOriginOf(plan *Plan) bool {
-	if plan.Timestamp == "" || s.header.timestamp != plan.Timestamp || !s.Fits(plan) {
+	if plan.Timestamp == "" || s.timestamp != plan.Timestamp || !s.Fits(plan) {
 		return false
 	}
-	for address := range s.header.addresses {
+	addresses := map[string]bool{}
+	for _, change := range s.tfplan.all(planChanges) {
+		address := change.text(instanceAddress)
+		addresses[address] = true
 		// The JSON leaves out a data source that is only dropped from the state.
 		if plan.Find(address) == nil && !isDataAddress(address) {
 			return false
 		}
 	}
 	for _, instance := range plan.Changes {
-		if !s.header.addresses[instance.Address()] {
+		if !addresses[instance.Address()] {
 			return false
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
 )
 
 const zipSignature = "PK\x03\x04"
@@ -35,8 +36,8 @@ type SavedPlan struct {
 	// ByOpenTofu tells which program can show the plan.
 	ByOpenTofu bool
 
-	header              planHeader
-	changes             []byte
+	tfplan              message
+	version, timestamp  string
 	refreshed, previous stateFile
 }
 
@@ -113,14 +114,15 @@ func readSavedPlan(file io.ReaderAt, size int64) (*SavedPlan, error) {
 			return nil, fmt.Errorf("%q: %w", entry.Name, err)
 		}
 	}
-	if saved.changes == nil {
+	if saved.tfplan == nil {
 		return nil, fmt.Errorf("this zip file has no tfplan entry: %w", fs.ErrNotExist)
 	}
-	if saved.header, err = parseHeader(saved.changes); err != nil {
-		return nil, err
+	if saved.tfplan.get(damagedField) != nil {
+		return nil, errors.New("its tfplan entry is damaged")
 	}
-	saved.Workspace = saved.header.workspace
-	saved.ByOpenTofu = bytes.Contains(saved.changes, []byte(".opentofu."))
+	saved.version, saved.timestamp = saved.tfplan.text(planVersion), saved.tfplan.text(planTimestamp)
+	saved.Workspace = saved.tfplan.get(planBackend).text(backendWorkspace)
+	saved.ByOpenTofu = bytes.Contains(saved.tfplan, []byte(".opentofu."))
 	return saved, nil
 }
 
@@ -134,7 +136,7 @@ func (s *SavedPlan) readEntry(entry *zip.File) error {
 	module, isSource := strings.CutPrefix(strings.TrimSuffix(folder, "/"), "tfconfig/m-")
 	switch {
 	case entry.Name == "tfplan":
-		s.changes, err = io.ReadAll(content)
+		s.tfplan, err = io.ReadAll(content)
 	case entry.Name == "tfstate":
 		err = readState(content, &s.refreshed)
 	case entry.Name == "tfstate-prev":
@@ -216,10 +218,10 @@ func NotOwnSavedPlan(reason string) error {
 
 func (s *SavedPlan) differenceFrom(plan *Plan) string {
 	switch {
-	case plan.Version != "" && s.header.version != string(plan.Version):
-		return fmt.Sprintf("it was made by version %q, and the JSON by %q", s.header.version, plan.Version)
-	case plan.Timestamp != "" && s.header.timestamp != "" && s.header.timestamp != plan.Timestamp:
-		return fmt.Sprintf("it was made at %q, and the JSON at %q", s.header.timestamp, plan.Timestamp)
+	case plan.Version != "" && s.version != string(plan.Version):
+		return fmt.Sprintf("it was made by version %q, and the JSON by %q", s.version, plan.Version)
+	case plan.Timestamp != "" && s.timestamp != "" && s.timestamp != plan.Timestamp:
+		return fmt.Sprintf("it was made at %q, and the JSON at %q", s.timestamp, plan.Timestamp)
 	}
 	reason := ""
 	s.refreshed.each(plan, func(name ResourceName, instance *Instance, stored stateInstance) {
@@ -253,4 +255,21 @@ func (s *SavedPlan) missingChange(plan *Plan) string {
 		}
 	}
 	return ""
+}
+
+func (s *SavedPlan) holdsStrings(value cty.Value) bool {
+	const sampled = 20
+	seen := 0
+	for _, part := range cty.DeepValues(value) {
+		if text, ok := Text(part); ok && part.Type() == cty.String {
+			if !bytes.Contains(s.tfplan, []byte(text)) {
+				return false
+			}
+			seen++
+			if seen == sampled {
+				break
+			}
+		}
+	}
+	return true
 }
