@@ -8,7 +8,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// Plan is one document from `terraform show -json`. Values stay undecoded until they are asked for.
+// Plan is one document from `terraform show -json`, or a saved plan that is read directly.
+// Values stay undecoded until they are asked for.
 type Plan struct {
 	Version   Version
 	Timestamp string
@@ -31,6 +32,9 @@ type Plan struct {
 	Configuration []byte
 	// CalledModules holds the JSON of those modules, by the name of the call. Equal ones share their bytes.
 	CalledModules map[string][]byte
+	// IsDirect is true for a plan that was read from the saved plan alone. It has no Configuration, and its marks are
+	// incomplete: what only a provider's schema calls sensitive may not be Sensitive.
+	IsDirect bool
 	// Saved is nil until a saved plan is attached.
 	Saved *SavedPlan
 

@@ -2,20 +2,36 @@ package planmodel
 
 import (
 	"iter"
+	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
 // Field numbers in Terraform's planfile.proto, by the message that has them.
 const (
-	planChanges   = 3
-	planBackend   = 13
-	planVersion   = 14
-	planTimestamp = 21
+	planFormat, planVariables, planChanges, planTargets, planExcludes = 1, 2, 3, 5, 6
+	planBackend, planVersion, planRelevant, planMode, planDrift       = 13, 14, 15, 17, 18
+	planChecks, planErrored, planTimestamp, planComplete              = 19, 20, 21, 26
 
-	backendWorkspace = 3
+	legacyModule, legacyIsData, legacyType, legacyName, legacyNameKey, legacyIndexKey = 1, 2, 3, 4, 5, 6
+	instanceDeposed, instanceProvider, instanceChange, instanceReplacePaths           = 7, 8, 9, 11
+	instanceReason, instanceAddress, instancePrevious                                 = 12, 13, 14
 
-	instanceAddress = 13
+	changeAction, changeValues, changeBeforeSensitive, changeAfterSensitive, changeImporting = 1, 2, 3, 4, 5
+
+	variableName, variableValue                  = 1, 2
+	relevantResource, relevantPath               = 1, 2
+	pathSteps, stepAttribute, stepElement        = 1, 1, 2
+	backendWorkspace, checkAddress, valueMsgpack = 3, 2, 1
+)
+
+// The fields that are read, or that hold nothing of which the model takes note.
+// Not among them are deferred changes (27 and 31) and a state store (29), which are experiments.
+var (
+	knownInPlan     = []protowire.Number{1, 2, 3, 4, 5, 6, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 25, 26, 28, 30, 32}
+	knownInInstance = []protowire.Number{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14}
+	knownInChange   = []protowire.Number{1, 2, 3, 4, 5, 6, 7, 8}
+	knownInValue    = []protowire.Number{1}
 )
 
 // message is a Protocol Buffers message, or the content of one of its fields. It is read in place.
@@ -65,3 +81,20 @@ func (m message) get(field protowire.Number) (value message) {
 }
 
 func (m message) text(field protowire.Number) string { return string(m.get(field)) }
+
+func (m message) number(field protowire.Number) uint64 {
+	number, _ := protowire.ConsumeVarint(m.get(field))
+	return number
+}
+
+func (m message) flag(field protowire.Number) bool { return m.number(field) != 0 }
+
+// hasOnly is false for a message with any other field, and for a damaged one.
+func (m message) hasOnly(known []protowire.Number) bool {
+	for number := range m.fields() {
+		if !slices.Contains(known, number) {
+			return false
+		}
+	}
+	return true
+}

@@ -3,7 +3,6 @@ package planmodel
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,10 +10,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 )
@@ -35,31 +33,29 @@ type SavedPlan struct {
 	ModuleManifest []byte
 	// ByOpenTofu tells which program can show the plan.
 	ByOpenTofu bool
+	// Targets, Excludes and Replaces are the addresses that -target, -exclude and -replace named.
+	// Replaces lacks one that the plan replaces anyway, because it is tainted or by replace_triggered_by.
+	Targets, Excludes, Replaces []string
+	Mode                        PlanMode
 
 	tfplan              message
 	version, timestamp  string
 	refreshed, previous stateFile
+	archive             *zip.Reader
 }
 
-type stateFile struct {
-	Resources []struct {
-		Module    string              `json:"module"`
-		Mode      tfjson.ResourceMode `json:"mode"`
-		Type      string              `json:"type"`
-		Name      string              `json:"name"`
-		Provider  string              `json:"provider"`
-		Instances []stateInstance     `json:"instances"`
-	} `json:"resources"`
-}
+// PlanMode is what a plan was asked to do.
+type PlanMode uint64
 
-type stateInstance struct {
-	Key        jsontext.Value   `json:"index_key"`
-	Deposed    string           `json:"deposed"`
-	Attributes jsontext.Value   `json:"attributes"`
-	Sensitive  []jsontext.Value `json:"sensitive_attributes"`
-	// Provider is set here where the provider has for_each, and else on the resource.
-	Provider string `json:"provider"`
-}
+// The modes, by their numbers in the file. Before Terraform 0.15 each plan passes for normal.
+const (
+	NormalMode PlanMode = iota
+	DestroyMode
+	RefreshOnlyMode
+)
+
+// State returns the refreshed state that the plan starts from, as the text of a state file.
+func (s *SavedPlan) State() ([]byte, error) { return fs.ReadFile(s.archive, "tfstate") }
 
 // IsSavedPlan is true when a file starts like a saved plan.
 func IsSavedPlan(file io.ReaderAt) bool {
@@ -83,11 +79,12 @@ func OpenSavedPlan(name string) (*SavedPlan, error) {
 		}
 		return nil, fmt.Errorf("%s is not a saved plan: --plan-file takes the file that `terraform plan -out` wrote", name)
 	}
-	info, err := file.Stat()
+	// The file is kept, since another plan may take its place. It is far smaller than what it expands to.
+	packed, err := io.ReadAll(io.LimitReader(file, maxSavedPlanBytes+1))
 	if err != nil {
 		return nil, err
 	}
-	saved, err := readSavedPlan(file, info.Size())
+	saved, err := readSavedPlan(packed)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the saved plan %s: %w", name, err)
 	}
@@ -95,8 +92,13 @@ func OpenSavedPlan(name string) (*SavedPlan, error) {
 	return saved, err
 }
 
-func readSavedPlan(file io.ReaderAt, size int64) (*SavedPlan, error) {
-	archive, err := zip.NewReader(file, size)
+var errSavedPlanTooLarge = fmt.Errorf("it expands to more than the limit of %d MiB; give the output of `terraform show -json` alone", maxSavedPlanBytes>>20)
+
+func readSavedPlan(packed []byte) (*SavedPlan, error) {
+	if len(packed) > maxSavedPlanBytes {
+		return nil, errSavedPlanTooLarge
+	}
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	if err != nil {
 		return nil, err
 	}
@@ -105,10 +107,10 @@ func readSavedPlan(file io.ReaderAt, size int64) (*SavedPlan, error) {
 	for _, entry := range archive.File {
 		total += min(entry.UncompressedSize64, maxSavedPlanBytes+1)
 		if total > maxSavedPlanBytes {
-			return nil, fmt.Errorf("it expands to more than the limit of %d GiB", maxSavedPlanBytes>>30)
+			return nil, errSavedPlanTooLarge
 		}
 	}
-	saved := &SavedPlan{Source: map[string]map[string][]byte{}}
+	saved := &SavedPlan{Source: map[string]map[string][]byte{}, archive: archive}
 	for _, entry := range archive.File {
 		if err := saved.readEntry(entry); err != nil {
 			return nil, fmt.Errorf("%q: %w", entry.Name, err)
@@ -120,10 +122,32 @@ func readSavedPlan(file io.ReaderAt, size int64) (*SavedPlan, error) {
 	if saved.tfplan.get(damagedField) != nil {
 		return nil, errors.New("its tfplan entry is damaged")
 	}
-	saved.version, saved.timestamp = saved.tfplan.text(planVersion), saved.tfplan.text(planTimestamp)
-	saved.Workspace = saved.tfplan.get(planBackend).text(backendWorkspace)
-	saved.ByOpenTofu = bytes.Contains(saved.tfplan, []byte(".opentofu."))
+	saved.readHeader()
 	return saved, nil
+}
+
+func (s *SavedPlan) readHeader() {
+	const ownRegistry = "registry.opentofu."
+	s.version, s.timestamp = s.tfplan.text(planVersion), s.tfplan.text(planTimestamp)
+	s.Workspace, s.Mode = s.tfplan.get(planBackend).text(backendWorkspace), PlanMode(s.tfplan.number(planMode))
+	s.ByOpenTofu = bytes.Contains(s.LockFile, []byte(`provider "`+ownRegistry))
+	for field, content := range s.tfplan.fields() {
+		switch field {
+		case planTargets:
+			s.Targets = append(s.Targets, string(content))
+		case planExcludes:
+			s.Excludes = append(s.Excludes, string(content))
+		case planChanges:
+			s.ByOpenTofu = s.ByOpenTofu || bytes.Contains(content.get(instanceProvider), []byte(ownRegistry))
+			// The file has a field for these too, which no version fills.
+			if reasonsByNumber[content.number(instanceReason)] == tfjson.ActionReasonReplaceByRequest {
+				s.Replaces = append(s.Replaces, addressOf(content))
+			}
+		}
+	}
+	for _, addresses := range [][]string{s.Targets, s.Excludes, s.Replaces} {
+		slices.Sort(addresses)
+	}
 }
 
 func (s *SavedPlan) readEntry(entry *zip.File) error {
@@ -156,50 +180,30 @@ func (s *SavedPlan) readEntry(entry *zip.File) error {
 	return err
 }
 
-func readState(content io.Reader, into *stateFile) error {
-	// The decoder's message could quote a value.
-	if json.UnmarshalRead(content, into, jsontext.AllowInvalidUTF8(true)) != nil {
-		return errors.New("the state in it is damaged")
-	}
-	return nil
-}
-
-// each visits the current objects of a state with their instance in the plan, which may be nil.
-func (f *stateFile) each(plan *Plan, visit func(ResourceName, *Instance, stateInstance)) {
-	for _, resource := range f.Resources {
-		steps, _ := SplitAddress(resource.Module)
-		calls, _ := CutModules(steps)
-		module, name := plan.ModuleAt(calls), ResourceName{resource.Mode, resource.Type, resource.Name}
-		for _, stored := range resource.Instances {
-			if stored.Deposed == "" {
-				stored.Provider = cmp.Or(stored.Provider, resource.Provider)
-				visit(name, module.Instance(name, keyOf(stored.Key)), stored)
-			}
-		}
-	}
-}
-
 // Attach adds a saved plan's evidence to the plan, unless the plan's JSON came from another one.
 func (p *Plan) Attach(saved *SavedPlan) error {
+	if p.Saved == saved {
+		return nil
+	}
 	if reason := saved.differenceFrom(p); reason != "" {
 		return NotOwnSavedPlan(reason)
 	}
-	p.Saved = saved
+	p.adopt(saved)
+	return nil
+}
+
+func (p *Plan) adopt(saved *SavedPlan) {
+	// The JSON tells of an error only from Terraform 1.6 on.
+	p.Saved, p.Errored = saved, p.Errored || saved.tfplan.flag(planErrored)
 	saved.previous.each(p, func(name ResourceName, instance *Instance, stored stateInstance) {
 		if instance == nil {
 			return
 		}
 		instance.DeployedBy = stored.Provider
-		if !name.IsData() {
-			return
+		if name.IsData() {
+			instance.previous = stored.values(p)
 		}
-		var sensitive []byte
-		if len(stored.Sensitive) > 0 {
-			sensitive = []byte("true")
-		}
-		instance.previous = p.layouts.newValues(stored.Attributes, nil, sensitive)
 	})
-	return nil
 }
 
 // Detach takes the saved plan's evidence away again.

@@ -79,6 +79,11 @@ func Load(plan *planmodel.Plan, search Search) (*Config, error) {
 	if err := c.planLoader(plan.Configuration).configuration(c.planned); err != nil {
 		return nil, fmt.Errorf("the plan's configuration is malformed: %w", err)
 	}
+	if plan.IsDirect {
+		if err := c.standInForJSON(); err != nil {
+			return nil, planmodel.NeedsShow(err)
+		}
+	}
 	c.Root = c.planned
 	if plan.Saved != nil {
 		saved, err := c.fromSavedPlan(c.planned)
@@ -273,8 +278,10 @@ func (c *Config) build(planned *Module, names []string, read func(string) ([]byt
 		if original := c.unpatched.ModuleAt(module.Path); original == nil || !original.HasSource {
 			return nil, errNoSource
 		}
-	} else if difference := mismatch(module, planned, c.plan.Version); difference != "" && !c.sourceOnly {
-		return nil, fmt.Errorf("it does not match the plan: %s", difference)
+	} else if !c.sourceOnly && !c.plan.IsDirect {
+		if difference := mismatch(module, planned, c.plan.Version); difference != "" {
+			return nil, fmt.Errorf("it does not match the plan: %s", difference)
+		}
 	}
 	adoptPlannedDetails(module, planned)
 	c.resolveProviders(module)

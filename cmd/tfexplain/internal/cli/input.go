@@ -126,11 +126,7 @@ func (r reader) readFile(ctx context.Context, name string, seen func(*planmodel.
 	if info, err := file.Stat(); err == nil {
 		from.written = info.ModTime()
 	}
-	var plans []render.Section
-	if err := r.showPlan(ctx, name, from.saved, func(shown io.Reader) { plans = r.readStream(ctx, shown, from) }); err != nil {
-		return unreadable(from.name, err)
-	}
-	return plans
+	return r.readSaved(ctx, name, from)
 }
 
 func (r reader) readStream(ctx context.Context, stream io.Reader, from origin) (plans []render.Section) {
