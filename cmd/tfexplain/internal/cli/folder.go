@@ -22,9 +22,7 @@ func (r reader) readFolder(ctx context.Context, top string) (plans []render.Sect
 	if err != nil {
 		return []render.Section{{Name: top, Err: err}}
 	}
-	for _, files := range groupPlanFiles(folders) {
-		plans = append(plans, r.readTogether(ctx, files)...)
-	}
+	plans = inParallel(r.workers, groupPlanFiles(folders), func(files []planFile) []render.Section { return r.readTogether(ctx, files) })
 	if len(plans) == 0 {
 		return unreadable(top, errNoPlanBelow)
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"tfexplain/explain"
@@ -31,6 +33,7 @@ type reader struct {
 
 	progress     *progress
 	finder       *savedPlanFinder
+	workers      *workers
 	repositories *explain.Repositories
 	// saved is the plan that --plan-file names.
 	saved *planmodel.SavedPlan
@@ -52,6 +55,7 @@ type origin struct {
 func (r reader) read(ctx context.Context, names []string) (plans []render.Section, err error) {
 	r.progress, r.finder, r.repositories = startProgress(r.env.Stderr), newSavedPlanFinder(), &explain.Repositories{}
 	defer r.progress.stop()
+	r.workers = cmp.Or(r.workers, newWorkers(runtime.GOMAXPROCS(0)))
 	if r.source != "" && !isFolder(r.source) {
 		return nil, fmt.Errorf("--source %s is not a folder", r.source)
 	}
@@ -67,16 +71,15 @@ func (r reader) read(ctx context.Context, names []string) (plans []render.Sectio
 			return nil, fmt.Errorf("--plan-file %s: %w", r.planFile, withoutPath(err))
 		}
 	}
-	for _, name := range names {
+	plans = inParallel(r.workers, names, func(name string) []render.Section {
 		switch {
 		case name == "-":
-			plans = append(plans, r.readPipe(ctx)...)
+			return r.readPipe(ctx)
 		case isFolder(name):
-			plans = append(plans, r.readFolder(ctx, name)...)
-		default:
-			plans = append(plans, r.readFile(ctx, name, nil)...)
+			return r.readFolder(ctx, name)
 		}
-	}
+		return r.readFile(ctx, name, nil)
+	})
 	if lone := plans[0]; len(plans) == 1 && lone.Err != nil {
 		if lone.Name != standardInput {
 			return nil, fmt.Errorf("%s: %w", lone.Name, lone.Err)
@@ -89,6 +92,8 @@ func (r reader) read(ctx context.Context, names []string) (plans []render.Sectio
 
 // readOne is for the commands that work on a single plan.
 func (r reader) readOne(ctx context.Context, names []string) (*report.Report, error) {
+	// Those commands keep more of an analysis than its report, each in one place.
+	r.workers = newWorkers(1)
 	plans, err := r.read(ctx, names)
 	if err != nil {
 		return nil, err
@@ -103,6 +108,7 @@ func (r reader) readPipe(ctx context.Context) []render.Section {
 	if file, ok := r.env.Stdin.(*os.File); ok && isTerminal(file) {
 		return unreadable(standardInput, errNothingPiped)
 	}
+	defer r.workers.admit(maxBytesAtOnce)()
 	return r.readStream(ctx, r.env.Stdin, origin{name: standardInput, saved: r.saved})
 }
 
@@ -113,18 +119,23 @@ func (r reader) readFile(ctx context.Context, name string, seen func(*planmodel.
 		return unreadable(from.name, err)
 	}
 	defer file.Close()
-	switch kind := planmodel.KindOfFile(name); {
-	case kind == planmodel.RemoteFile:
-	case planmodel.IsSavedPlan(file):
+	info, err := file.Stat()
+	if err != nil {
+		return unreadable(from.name, err)
+	}
+	isRemote := planmodel.KindOfFile(name) == planmodel.RemoteFile
+	if !isRemote && !planmodel.IsSavedPlan(file) {
+		defer r.workers.admit(info.Size())()
+		return r.readStream(ctx, file, from)
+	}
+	// The JSON of a saved plan is about this many times its size.
+	const compression = 30
+	defer r.workers.admit(info.Size() * compression)()
+	if from.written = info.ModTime(); !isRemote {
 		r.progress.set("Reading the saved plan")
 		if from.saved, err = planmodel.OpenSavedPlan(name); err != nil {
 			return unreadable(from.name, err)
 		}
-	default:
-		return r.readStream(ctx, file, from)
-	}
-	if info, err := file.Stat(); err == nil {
-		from.written = info.ModTime()
 	}
 	return r.readSaved(ctx, name, from)
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"reflect"
 	"slices"
+	"sync"
 
 	"tfexplain/planmodel"
 )
@@ -12,6 +13,7 @@ const maxUnlikelyFiles = 200
 
 // savedPlanFinder finds the saved plan that a JSON plan came from. It looks through each folder once.
 type savedPlanFinder struct {
+	mutex sync.Mutex
 	// byTime holds, for each folder, the paths of its saved plans by when they were made.
 	byTime map[string]map[string][]string
 	// copies holds, for each folder, the working copies of the Terragrunt units at or below it.
@@ -58,6 +60,8 @@ func isSamePlan(a, b *planmodel.SavedPlan) bool {
 }
 
 func (f *savedPlanFinder) copiesBelow(folder string) []string {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
 	if _, ok := f.copies[folder]; !ok {
 		f.copies[folder] = terragruntCopies(folder)
 	}
@@ -65,6 +69,8 @@ func (f *savedPlanFinder) copiesBelow(folder string) []string {
 }
 
 func (f *savedPlanFinder) madeAt(folder, timestamp string) []string {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
 	if f.byTime[folder] == nil {
 		byTime := map[string][]string{}
 		for _, file := range somePlanFilesIn(folder, maxUnlikelyFiles) {

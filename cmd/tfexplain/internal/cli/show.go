@@ -57,6 +57,8 @@ func (r reader) showPlan(ctx context.Context, tool, name string, saved *planmode
 	if err != nil {
 		return err
 	}
+	r.workers.showing.Lock()
+	defer r.workers.showing.Unlock()
 	r.progress.set("Running " + tool + " show")
 	var complaint strings.Builder
 	command := exec.CommandContext(ctx, tool, "show", "-json", "-no-color", absolute)
