@@ -228,7 +228,7 @@ func (m *Module) instancesBelow(calls []Step, name ResourceName, found []*Instan
 func (p *Plan) Blocks() map[string][]*Instance {
 	if p.blocks == nil {
 		p.blocks = map[string][]*Instance{}
-		p.Root.walk(func(instance *Instance) {
+		p.Root.Walk(func(instance *Instance) {
 			block := instance.Block()
 			p.blocks[block] = append(p.blocks[block], instance)
 		})
@@ -236,7 +236,8 @@ func (p *Plan) Blocks() map[string][]*Instance {
 	return p.blocks
 }
 
-func (m *Module) walk(visit func(*Instance)) {
+// Walk visits each instance in and below a module, in no fixed order.
+func (m *Module) Walk(visit func(*Instance)) {
 	for _, instances := range m.resources {
 		for _, instance := range instances {
 			visit(instance)
@@ -244,7 +245,7 @@ func (m *Module) walk(visit func(*Instance)) {
 	}
 	for _, children := range m.calls {
 		for _, child := range children {
-			child.walk(visit)
+			child.Walk(visit)
 		}
 	}
 }
@@ -264,7 +265,7 @@ func (m *Module) sort() {
 
 func (p *Plan) finish() {
 	p.Root.sort()
-	p.Root.walk(func(instance *Instance) {
+	p.Root.Walk(func(instance *Instance) {
 		if instance.Pending() {
 			p.Changes = append(p.Changes, instance)
 		}

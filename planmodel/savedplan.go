@@ -209,7 +209,7 @@ func (p *Plan) adopt(saved *SavedPlan) {
 // Detach takes the saved plan's evidence away again.
 func (p *Plan) Detach() {
 	p.Saved = nil
-	p.Root.walk(func(instance *Instance) { instance.previous, instance.DeployedBy = nil, "" })
+	p.Root.Walk(func(instance *Instance) { instance.previous, instance.DeployedBy = nil, "" })
 }
 
 // ErrNotOwnSavedPlan is wrapped by every error of NotOwnSavedPlan.

@@ -53,7 +53,7 @@ func (c *clashes) clashOf(traced *Traced) []report.Statement {
 		if isSure {
 			clash = report.Statement{Kind: report.NameIsTaken, Because: c.whyCreatesFirst(old), Names: c.goneBefore(old)}
 		}
-		if naming.IsAdopted() {
+		if naming.Second == provider.Returned {
 			clash.Kind = map[bool]report.Kind{true: report.NameIsAdopted, false: report.NameMayBeAdopted}[isSure]
 		}
 		return []report.Statement{clash}

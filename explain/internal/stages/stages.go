@@ -76,6 +76,9 @@ func whyNoneCanBeChecked(ahead *forecast.Forecast) (why *report.Statement) {
 			why = cmp.Or(why, &report.Statement{Kind: report.StagesNeedSource, Subject: module.Path})
 		}
 	})
+	if ahead.Rule.Graph.HasCycle() {
+		return &report.Statement{Kind: report.StagesNeedSource}
+	}
 	if ahead.Plan.Incomplete && !ahead.Plan.Errored {
 		return &report.Statement{Kind: report.PlanIsTargeted}
 	}

@@ -22,7 +22,7 @@ import (
 // The remedies for each sort of problem, best first.
 var (
 	forFinding = []func(*Offerer, *rules.Finding) []*Offer{
-		useForEach, fixUpstream, restoreBytes, keepTheObject, nameAnAttribute, keepTheOrder, acceptConcealed,
+		useForEach, freeTheName, fixUpstream, restoreBytes, keepTheObject, nameAnAttribute, keepTheOrder, acceptConcealed,
 	}
 	forRoot = []func(*Offerer, *rules.Finding, report.Root, *trace.Step) []*Offer{
 		addMoved, settleQuirk, sortLookup, freezeValue, useKnownAttribute, pinLookup, settleDrift, untaint, acceptChange,

@@ -128,7 +128,7 @@ func (o *Offerer) useOwnAttributes(change *patch.Change, read, resource *config.
 	return err
 }
 
-// throughID goes from an argument such as bucket = aws_s3_bucket.b.id to the bucket that b is given, where the id is that very name.
+// throughID goes from an argument that takes another resource's id to that resource's argument of the same name, where the id only repeats it.
 func (o *Offerer) throughID(module *config.Module, name string, expr *config.Expr) *config.Expr {
 	if _, isPlain := expr.Syntax.(*hclsyntax.ScopeTraversalExpr); !isPlain || len(expr.References) != 1 {
 		return expr
