@@ -29,8 +29,12 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func recordedJSON(name string) []byte {
+	return must(os.ReadFile(fixtures.Path("cases", name, "plan.json")))
+}
+
 func recordedPlan(name string) *planmodel.Plan {
-	document := slices.Collect(planmodel.Read(bytes.NewReader(must(os.ReadFile(fixtures.Path("cases", name, "plan.json"))))))[0]
+	document := slices.Collect(planmodel.Read(bytes.NewReader(recordedJSON(name))))[0]
 	return must(document.Plan, document.Err)
 }
 
