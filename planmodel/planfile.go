@@ -73,7 +73,7 @@ func SavedPlanTime(name string) string {
 	}
 	defer archive.Close()
 	entry, saved := changesEntry(&archive.Reader), &SavedPlan{}
-	if entry == nil || entry.UncompressedSize64 > maxSavedPlanBytes || saved.readEntry(entry) != nil {
+	if entry == nil || entry.UncompressedSize64 > MaxSavedPlanBytes || saved.readEntry(entry) != nil {
 		return ""
 	}
 	return saved.tfplan.text(planTimestamp)

@@ -72,7 +72,7 @@ func OpenSavedPlan(name string) (*SavedPlan, error) {
 	}
 	defer file.Close()
 	if !IsSavedPlan(file) {
-		for document := range Read(io.LimitReader(file, maxSavedPlanBytes)) {
+		for document := range Read(io.LimitReader(file, MaxSavedPlanBytes)) {
 			if errors.Is(document.Err, ErrEncrypted) || errors.Is(document.Err, ErrRemotePlan) {
 				return nil, document.Err
 			}
@@ -80,7 +80,7 @@ func OpenSavedPlan(name string) (*SavedPlan, error) {
 		return nil, fmt.Errorf("%s is not a saved plan: --plan-file takes the file that `terraform plan -out` wrote", name)
 	}
 	// The file is kept, since another plan may take its place. It is far smaller than what it expands to.
-	packed, err := io.ReadAll(io.LimitReader(file, maxSavedPlanBytes+1))
+	packed, err := io.ReadAll(io.LimitReader(file, MaxSavedPlanBytes+1))
 	if err != nil {
 		return nil, err
 	}
@@ -92,10 +92,10 @@ func OpenSavedPlan(name string) (*SavedPlan, error) {
 	return saved, err
 }
 
-var errSavedPlanTooLarge = fmt.Errorf("it expands to more than the limit of %d MiB; give the output of `terraform show -json` alone", maxSavedPlanBytes>>20)
+var errSavedPlanTooLarge = fmt.Errorf("it expands to more than the limit of %d MiB; give the output of `terraform show -json` alone", MaxSavedPlanBytes>>20)
 
 func readSavedPlan(packed []byte) (*SavedPlan, error) {
-	if len(packed) > maxSavedPlanBytes {
+	if len(packed) > MaxSavedPlanBytes {
 		return nil, errSavedPlanTooLarge
 	}
 	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
@@ -105,8 +105,8 @@ func readSavedPlan(packed []byte) (*SavedPlan, error) {
 	// The zip reader fails an entry that outgrows its stated size.
 	var total uint64
 	for _, entry := range archive.File {
-		total += min(entry.UncompressedSize64, maxSavedPlanBytes+1)
-		if total > maxSavedPlanBytes {
+		total += min(entry.UncompressedSize64, MaxSavedPlanBytes+1)
+		if total > MaxSavedPlanBytes {
 			return nil, errSavedPlanTooLarge
 		}
 	}

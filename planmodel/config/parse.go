@@ -50,17 +50,21 @@ func (e *LimitError) Error() string {
 	return fmt.Sprintf("it has more than the limit of %d words and symbols", e.Limit)
 }
 
+// mayBeTooDeep is false for most files, which have too few brackets and operators in all to be worth a closer look.
+func mayBeTooDeep(content []byte) bool {
+	nesting := bytes.Count(content, []byte("=="))
+	for _, char := range []byte("([{!-+*/%?<>&|") {
+		nesting += bytes.Count(content, []byte{char})
+	}
+	return nesting > MaxNesting
+}
+
 // CheckParsable refuses source or a template that would exhaust the parser's memory or stack.
 func CheckParsable(content []byte, lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)) *LimitError {
 	if countTokens(content) > maxFileTokens {
 		return &LimitError{Limit: maxFileTokens}
 	}
-	// Most files have too few brackets and operators in all to be worth a closer look.
-	nesting := bytes.Count(content, []byte("=="))
-	for _, char := range []byte("([{!-+*/%?<>&|") {
-		nesting += bytes.Count(content, []byte{char})
-	}
-	if nesting <= MaxNesting {
+	if !mayBeTooDeep(content) {
 		return nil
 	}
 	tokens, _ := lex(content, "", hcl.InitialPos)
@@ -148,6 +152,11 @@ func (c *Config) parseAll(names []string, contents [][]byte) ([]*File, error) {
 // parseFile reports only a place and a summary: a diagnostic's detail can quote source, which may be secret.
 func parseFile(name string, content []byte) (*File, error) {
 	file := &File{Name: name, Content: content}
+	if !file.IsJSON() && mayBeTooDeep(content) && countTokens(content) <= maxFileTokens {
+		if file.body = parseInPieces(name, content); file.body != nil {
+			return file, nil
+		}
+	}
 	if err := CheckParsable(content, hclsyntax.LexConfig); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -168,6 +177,25 @@ func parseFile(name string, content []byte) (*File, error) {
 		return nil, fmt.Errorf("%s cannot be parsed", name)
 	}
 	return file, nil
+}
+
+// parseInPieces spares a long file the scan for its nesting, by parsing it a block at a time. It returns nil unless
+// each piece is too short to be too deep and is well-formed, which also shows that no comment or heredoc was cut.
+func parseInPieces(name string, content []byte) *hclsyntax.Body {
+	whole, start := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}, hcl.InitialPos
+	for piece := range bytes.SplitAfterSeq(content, []byte("\n}\n")) {
+		if mayBeTooDeep(piece) || start.Byte > 0 && bytes.HasPrefix(piece, []byte("\ufeff")) {
+			return nil
+		}
+		parsed, diags := hclsyntax.ParseConfig(piece, name, start)
+		body, _ := parsed.Body.(*hclsyntax.Body)
+		if diags.HasErrors() || len(body.Attributes) > 0 {
+			return nil
+		}
+		whole.Blocks, whole.EndRange = append(whole.Blocks, body.Blocks...), body.EndRange
+		whole.SrcRange, start = hcl.RangeBetween(cmp.Or(whole.SrcRange, body.SrcRange), body.SrcRange), body.EndRange.End
+	}
+	return whole
 }
 
 // splitSourceName returns a source file's name without its extensions, or "" for any other file.
