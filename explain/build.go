@@ -31,7 +31,7 @@ type listedStep struct {
 }
 
 func emptyReport(plan *planmodel.Plan) *report.Report {
-	empty := &report.Report{Level: report.PlanJSON, Version: string(plan.Version), Errored: plan.Errored, Incomplete: plan.Incomplete}
+	empty := &report.Report{Level: report.PlanJSON, Version: string(plan.Version), Program: "terraform", Errored: plan.Errored, Incomplete: plan.Incomplete}
 	if len(plan.WithoutActions) > 0 {
 		empty.Warnings = []report.Statement{{Kind: report.ActionsMissing, Names: plan.WithoutActions}}
 	}
@@ -67,7 +67,12 @@ func (b *builder) finish() *report.Report {
 	case b.Config.Root.HasSource:
 		b.report.Level = report.Source
 	}
-	b.report.ByOpenTofu = b.Config.ByOpenTofu() || b.Plan.Saved != nil && b.Plan.Saved.ByOpenTofu
+	switch {
+	case b.Config.Tree != nil && b.Config.Tree.Unit != "":
+		b.report.Program = "terragrunt"
+	case b.Config.ByOpenTofu() || b.Plan.Saved != nil && b.Plan.Saved.ByOpenTofu:
+		b.report.Program = "tofu"
+	}
 	b.copySteps()
 	b.addHistory()
 	b.addPlaces()

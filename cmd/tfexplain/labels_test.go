@@ -141,7 +141,7 @@ func (c labelCheck) notes() {
 }
 
 func (c labelCheck) advice() {
-	said := strings.ToLower(c.got.Evidence + string(must(json.Marshal(slices.Concat(c.got.Notes, c.got.Fixes)))))
+	said := strings.ToLower(c.got.Evidence + strings.Join(c.got.Obstacles, " ") + string(must(json.Marshal(slices.Concat(c.got.Notes, c.got.Fixes)))))
 	for _, word := range c.want.Advises {
 		if !strings.Contains(said, strings.ToLower(word)) {
 			c.fail("the advice does not mention %s", word)

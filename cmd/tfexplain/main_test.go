@@ -116,6 +116,7 @@ type finding struct {
 	Roots      []cause       `json:"root_causes"`
 	Edits      []causingEdit `json:"edits"`
 	Notes      []coded       `json:"notes"`
+	Obstacles  []string      `json:"obstacles"`
 	Fixes      []coded       `json:"fixes"`
 	Patch      struct {
 		Available bool `json:"available"`

@@ -20,6 +20,7 @@ type jsonReport struct {
 	UnknownUpdates []jsonFinding      `json:"unknown_updates"`
 	Destroys       []jsonDestroy      `json:"destroys"`
 	Failures       []jsonFailure      `json:"failures"`
+	Stages         []jsonStage        `json:"stages"`
 	Answers        []jsonAnswer       `json:"answers,omitzero"`
 	Plans          []jsonPlan         `json:"plans"`
 	Steps          []jsonStep         `json:"steps"`
@@ -93,6 +94,12 @@ func (r *jsonReport) addPlan(section Section) {
 		plan.History, plan.Hints = section.HasHistory, hints(section.Report, raw)
 		r.addSteps(section.Steps)
 		plan.Errored, plan.Incomplete = section.Errored, section.Incomplete
+		for _, stage := range section.Stages {
+			r.Stages = append(r.Stages, jsonStage{section.Name, stage.Targets, POSIX.commands(section.Report, stage.Targets)[0], stage.Strands})
+		}
+		if section.WhyNoStages != nil {
+			plan.WhyNoStages = raw.sentence(*section.WhyNoStages)
+		}
 	}
 	r.Plans = append(r.Plans, plan)
 }
@@ -103,7 +110,10 @@ func (r *jsonReport) add(plan string, f *report.Finding) {
 	case report.Destroy:
 		r.Destroys = append(r.Destroys, jsonDestroy{plan, f.Address, f.Reason, raw.sentence(f.Grounds), remarksOf(f)})
 	case report.Fail:
-		r.Failures = append(r.Failures, jsonFailure{plan, f.Address, f.Grounds.Attribute, r.summary(f.Causes), locationOf(f.Location), chain, fixesOf(f.Advice)})
+		r.Failures = append(r.Failures, jsonFailure{
+			Plan: plan, Address: f.Address, Attribute: f.Grounds.Attribute, Evidence: raw.sentence(f.Grounds), jsonSummary: r.summary(f.Causes),
+			Location: locationOf(f.Location), Chain: chain, Fixes: fixesOf(f.Advice), AfterStages: f.AfterStages,
+		})
 	default:
 		list := &r.Findings
 		if f.IsUnknownUpdate {
@@ -112,7 +122,7 @@ func (r *jsonReport) add(plan string, f *report.Finding) {
 		*list = append(*list, jsonFinding{
 			Plan: plan, Address: f.Address, Action: f.Action, CreatedAs: f.CreatedAs, Attributes: f.Attributes, Verdict: f.Verdict,
 			Evidence: raw.sentence(f.Grounds), jsonSummary: r.summary(f.Causes), jsonRemarks: remarksOf(f), Chain: chain,
-			AlsoChanges: f.AlsoChanges, Fixes: fixesOf(f.Advice), Patch: patchOf(f.Patch), Values: jsonValues(f.Values),
+			AlsoChanges: f.AlsoChanges, Fixes: fixesOf(f.Advice), Patch: patchOf(f.Patch), Values: jsonValues(f.Values), AfterStages: f.AfterStages,
 		})
 	}
 }

@@ -6,15 +6,23 @@ import "tfexplain/explain/report"
 
 type jsonPlan struct {
 	// Name is left out for a lone plan, so that a file and a pipe give the same report.
-	Name       string       `json:"name,omitzero"`
-	Error      string       `json:"error,omitzero"`
-	Version    string       `json:"terraform_version,omitzero"`
-	Evidence   report.Level `json:"evidence,omitzero"`
-	Errored    bool         `json:"errored"`
-	Incomplete bool         `json:"incomplete"`
-	Warnings   []string     `json:"warnings"`
-	History    bool         `json:"history"`
-	Hints      []string     `json:"hints"`
+	Name        string       `json:"name,omitzero"`
+	Error       string       `json:"error,omitzero"`
+	Version     string       `json:"terraform_version,omitzero"`
+	Evidence    report.Level `json:"evidence,omitzero"`
+	Errored     bool         `json:"errored"`
+	Incomplete  bool         `json:"incomplete"`
+	Warnings    []string     `json:"warnings"`
+	History     bool         `json:"history"`
+	Hints       []string     `json:"hints"`
+	WhyNoStages string       `json:"why_no_stages,omitzero"`
+}
+
+type jsonStage struct {
+	Plan    string   `json:"plan,omitzero"`
+	Targets []string `json:"targets"`
+	Command string   `json:"command"`
+	Strands []string `json:"strands"`
 }
 
 type jsonSummary struct {
@@ -37,6 +45,7 @@ type jsonFinding struct {
 	AlsoChanges []report.Consequence `json:"also_changes"`
 	Fixes       []jsonAdvice         `json:"fixes"`
 	Patch       jsonPatch            `json:"patch"`
+	AfterStages report.AfterStages   `json:"after_stages,omitzero"`
 	Values      []jsonValue          `json:"values,omitzero"`
 }
 
@@ -57,9 +66,11 @@ type jsonDestroy struct {
 }
 
 type jsonFailure struct {
-	Plan      string `json:"plan,omitzero"`
-	Address   string `json:"address"`
-	Attribute string `json:"attribute"`
+	Plan        string             `json:"plan,omitzero"`
+	Address     string             `json:"address"`
+	Attribute   string             `json:"attribute"`
+	Evidence    string             `json:"evidence"`
+	AfterStages report.AfterStages `json:"after_stages,omitzero"`
 	jsonSummary
 	Location *jsonLocation `json:"location,omitzero"`
 	Chain    int           `json:"chain"`

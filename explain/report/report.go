@@ -24,8 +24,9 @@ type Report struct {
 	Level      Level
 	HasHistory bool
 	// Version is that of the Terraform or OpenTofu that made the plan.
-	Version    string
-	ByOpenTofu bool
+	Version string
+	// Program is what applies it: terraform, tofu or terragrunt.
+	Program string
 	// Errored and Incomplete plans may lack changes.
 	Errored, Incomplete bool
 	Warnings            []Statement

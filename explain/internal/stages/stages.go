@@ -79,7 +79,7 @@ func whyNoneCanBeChecked(ahead *forecast.Forecast) (why *report.Statement) {
 	if ahead.Rule.Graph.HasCycle() {
 		return &report.Statement{Kind: report.StagesNeedSource}
 	}
-	if ahead.Plan.Incomplete && !ahead.Plan.Errored {
+	if saved := ahead.Plan.Saved; ahead.Plan.Incomplete && !ahead.Plan.Errored || saved != nil && len(saved.Targets)+len(saved.Excludes) > 0 {
 		return &report.Statement{Kind: report.PlanIsTargeted}
 	}
 	return why
