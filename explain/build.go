@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfexplain/explain/internal/bootscript"
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/internal/trace"
 	"tfexplain/explain/internal/values"
@@ -126,6 +127,10 @@ func (b *builder) finding(found *rules.Finding) *report.Finding {
 		Chain: b.step(found.Chain), Causes: b.causesOf(found.Summary), Notes: found.Notes,
 		Advice: b.remedies.Advice[found], Patch: b.remedies.Status[found],
 	}
+	for _, path := range found.Paths {
+		finding.ForcedBy = append(finding.ForcedBy, bootscript.Label(path))
+	}
+	finding.ForcedBy = slices.Compact(slices.Sorted(slices.Values(finding.ForcedBy)))
 	if found.CreatedAs != nil {
 		finding.CreatedAs = found.CreatedAs.Address()
 	}

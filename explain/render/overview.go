@@ -107,7 +107,7 @@ func attachFollowers(entries []*entry) []*entry {
 
 // cells are an entry's row of the table: the resource, what forces it, and the verdict.
 func (e *entry) cells(s style) (resource, forcedBy, verdict string) {
-	names := e.Attributes
+	names := e.ForcedBy
 	if e.IsTriggered {
 		names = append(slices.Clip(names), "replace_triggered_by")
 	}

@@ -133,7 +133,7 @@ func (r *route) lines(st *story, limit int, s style) (lines []string) {
 	s = r.within(s)
 	var attributes []string
 	for _, e := range r.entries {
-		attributes = append(attributes, e.Attributes...)
+		attributes = append(attributes, e.ForcedBy...)
 		if e.Action == report.Fail {
 			attributes = append(attributes, e.Grounds.Attribute)
 		}

@@ -63,8 +63,9 @@ type Finding struct {
 	// CreatedAs is the new address of a Recreate.
 	CreatedAs string
 	// Reason is why the plan destroys the instance of a Destroy, in Terraform's own code.
-	Reason     string
-	Attributes []string
+	Reason string
+	// Attributes are top-level names. ForcedBy names a part of one where that tells more, as metadata.namespace does.
+	Attributes, ForcedBy []string
 	// IsScript is true when a boot script is among the attributes.
 	IsScript bool
 	// IsTriggered is true when replace_triggered_by asks for the replacement.

@@ -89,6 +89,9 @@ func Label(path planmodel.Path) string {
 	if len(path) > 1 && slices.ContainsFunc(atFixedPaths(), func(attribute *Attribute) bool { return attribute.isAt(path) }) {
 		return path.String()
 	}
+	if len(path) > 2 && path[1].Kind == planmodel.IndexKey && path[2].Kind == planmodel.NameKey && provider.IsEnvelope(path[0].Name) {
+		return path[0].Name + "." + path[2].Name
+	}
 	return path[0].Name
 }
 

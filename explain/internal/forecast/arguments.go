@@ -171,6 +171,9 @@ func (a *arguments) firstChanged(read *planmodel.Instance, earlier *planmodel.Va
 		if parts := provider.LookupOf(read.Resource.Type).SplitInto[name]; parts != nil && planmodel.TextOf(now) == joined(earlier, parts) {
 			continue
 		}
+		if provider.IsEnvelope(name) && asksTheSame(earlier.Get(name), read.Planned().Get(name), now) {
+			continue
+		}
 		isResult := now.IsNull() && !planmodel.IsEmpty(read.Planned().Get(name))
 		if !isResult && !isSameArgument(stored.Of(read, world.PathTo(name)), withDefaults(name, earlier.Get(name), defaults), now) {
 			return name
@@ -215,4 +218,17 @@ func withDefaults(route string, value cty.Value, defaults provider.Defaults) cty
 		blocks[index] = cty.ObjectVal(members)
 	}
 	return cty.TupleVal(blocks)
+}
+
+// asksTheSame is for a block that holds both arguments and results. Its results are unknown in the plan, or maps that the read fills in.
+func asksTheSame(earlier, planned, now cty.Value) bool {
+	before, shown, given := planmodel.Elements(earlier), planmodel.Elements(planned), planmodel.Elements(now)
+	return len(before) == 1 && len(shown) == 1 && len(given) == 1 && !slices.ContainsFunc(planmodel.MemberNames(before[0]), func(name string) bool {
+		old, coming := planmodel.Member(before[0], name), planmodel.Member(given[0], name)
+		if coming.IsNull() {
+			coming = planmodel.Member(shown[0], name)
+			return coming.IsKnown() && !planmodel.Identical(old, coming) && !(coming.IsNull() && (planmodel.IsEmpty(old) || planmodel.IsMapping(old)))
+		}
+		return !planmodel.Identical(old, coming)
+	})
 }

@@ -24,7 +24,7 @@ type Outcome struct {
 
 // leavesComputed is true when so little of the change is left that a computed attribute stays as it is.
 func (o Outcome) leavesComputed(instance *planmodel.Instance, name string) (eval.Remarks, bool) {
-	if o.changesOnlyTags(instance) && !provider.IsTags(name) && !provider.FollowsTags.Fits(instance.Resource.Type, name) {
+	if o.changesOnlyTags(instance) && !provider.IsTags(name) && !provider.IsEnvelope(name) && !provider.FollowsTags.Fits(instance.Resource.Type, name) {
 		return o.ifOnlyTags, true
 	}
 	return o.ifVanishes, o.Vanishes
@@ -61,7 +61,7 @@ func (c *comparer) findOutcome(instance *planmodel.Instance) Outcome {
 	}
 	tags, rest := untouched, replacement
 	for _, name := range world.ChangedNames(instance) {
-		if provider.IsTags(name) {
+		if differsOnlyInTags(instance, name) {
 			tags = tags.and(c.compareAttribute(instance, name))
 		} else {
 			rest = rest.and(c.compareAttribute(instance, name))

@@ -7,6 +7,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfexplain/explain/internal/provider"
+	"tfexplain/explain/internal/stored"
+	"tfexplain/explain/internal/world"
 	"tfexplain/planmodel"
 )
 
@@ -35,7 +37,7 @@ func (t tagKeys) overlaps(other tagKeys) bool {
 // tagsMinded returns the tags on which one result of a lookup depends: those that it selects by, and all if it passes them on.
 func (a *arguments) tagsMinded(read *planmodel.Instance, result string) tagKeys {
 	dataType := read.Resource.Type
-	minded := tagKeys{any: provider.SelectsByTags.Fits(dataType, result)}
+	minded := tagKeys{any: provider.SelectsByTags.Fits(dataType, result) || provider.IsEnvelope(result)}
 	for _, name := range a.namesSet(read) {
 		argument := a.get(read, name).Data
 		switch {
@@ -70,6 +72,7 @@ func filterNames(filters cty.Value) (names []string) {
 // changedTags returns the keys of the tags that differ, or may.
 func changedTags(before, after *planmodel.Values) (changed tagKeys) {
 	for _, name := range planmodel.Differences(before, after) {
+		changed.any = changed.any || provider.IsEnvelope(name) && planmodel.IsSequence(after.Get(name))
 		if !provider.IsTags(name) {
 			continue
 		}
@@ -90,4 +93,13 @@ func holdsTags(instance *planmodel.Instance, tags cty.Value) bool {
 		held := instance.Deployed().Get(name)
 		return provider.IsTags(name) && (planmodel.Identical(held, tags) || planmodel.IsEmpty(held) && planmodel.IsEmpty(tags))
 	})
+}
+
+// differsOnlyInTags is true for an attribute that holds tags, and for a block in which nothing else changes.
+func differsOnlyInTags(instance *planmodel.Instance, name string) bool {
+	if !provider.IsEnvelope(name) {
+		return provider.IsTags(name)
+	}
+	changes, hasUndecidedPart := stored.Of(instance, world.PathTo(name)).AllChanges(instance.Deployed().Get(name), instance.Planned().Get(name))
+	return !hasUndecidedPart && !slices.ContainsFunc(changes, func(path planmodel.Path) bool { return !provider.IsWithinTags(stored.Route(path)) })
 }

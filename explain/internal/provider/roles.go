@@ -8,8 +8,9 @@ import (
 // Role says what attributes of some names are for, in whichever resource type has them.
 type Role struct {
 	Row
-	// Role is "tags", "place" or "mirror".
-	Role  string   `json:"role"`
+	// Role is "tags", "place", "mirror" or "envelope".
+	Role string `json:"role"`
+	// Names are paths, with "/" between steps.
 	Names []string `json:"names"`
 }
 
@@ -35,3 +36,11 @@ func Mirrored(name string) string {
 
 // PlaceAttributes are those that say in which region, zone or project an object is.
 func PlaceAttributes() []string { return namesWithRole("place") }
+
+// IsEnvelope is true for a block that only groups arguments, so that its name alone tells a reader nothing.
+func IsEnvelope(name string) bool { return slices.Contains(namesWithRole("envelope"), name) }
+
+// IsWithinTags is true for a path, with "/" between steps, that leads to tags or into them.
+func IsWithinTags(route string) bool {
+	return slices.ContainsFunc(namesWithRole("tags"), func(tags string) bool { return strings.HasPrefix(route+"/", tags+"/") })
+}
