@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfexplain/explain/internal/bootscript"
+	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/internal/trace"
 	"tfexplain/explain/internal/values"
@@ -220,5 +221,8 @@ func (b *builder) copySteps() {
 	for id, step := range b.steps {
 		b.report.Steps[id] = report.Step{Statement: step.Says, Roots: step.Roots, Edits: step.Edits, Causes: step.links}
 		b.report.Steps[id].Location = report.At(step.Range)
+		if len(step.Roots) > 0 && len(step.Path) > 0 {
+			b.report.Steps[id].Changes = provider.Mirrored(bootscript.Label(step.Path))
+		}
 	}
 }

@@ -48,7 +48,9 @@ func analyse(ctx context.Context, evidence Evidence, cfg *config.Config, options
 		return nil, err
 	}
 	a.findings = rules.Assess(a.traced, a.judgeBy(a.ahead), a.ahead, a.accepted.HoldsData)
-	request.Command = "tfexplain fix"
+	if !request.ForPatch {
+		request.Command = "tfexplain fix"
+	}
 	offerer := a.newOfferer(request)
 	model := &verify.Model{Ahead: a.ahead, Source: offerer.Source, Text: offerer.Text, Judge: a.judgeBy}
 	if a.remedies, err = remedy.Find(ctx, a.findings, offerer, request, model); err != nil {

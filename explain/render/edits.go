@@ -46,16 +46,6 @@ func editPlaces(edits []report.Edit, limit int, s style) string {
 	return joinWithAnd(texts)
 }
 
-// editOpening reads "main.tf:3 changes the tags of 7 resources in module.net".
-func editOpening(edits []report.Edit, roots []report.Root, limit int, s style) string {
-	var attributes []string
-	for _, edit := range edits {
-		attributes = append(attributes, edit.Changes)
-	}
-	verb := oneOrMany(len(runsOf(edits)), "changes", "change")
-	return fmt.Sprintf("%s %s %s%s", editPlaces(edits, limit, s), verb, partsOf(attributes, roots, limit, s), stageOf(edits, s))
-}
-
 // stageOf points out an edit that a reviewer would not find in the request.
 func stageOf(edits []report.Edit, s style) string {
 	merged := slices.DeleteFunc(slices.Clone(edits), func(edit report.Edit) bool { return edit.Stage != report.Merged })
@@ -65,6 +55,7 @@ func stageOf(edits []report.Edit, s style) string {
 	const shortCommit = 7
 	commit := func(edit report.Edit) string { return s.name(edit.Commit[:min(len(edit.Commit), shortCommit)]) }
 	switch {
+	case len(edits) == 0:
 	case len(merged) == len(edits):
 		return fmt.Sprintf(" (merged earlier in %s, and never applied)", commit(merged[0]))
 	case len(merged) > 0:

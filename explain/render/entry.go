@@ -133,7 +133,7 @@ func (e *entry) weight() int {
 // byHarm puts first what can hurt most: lost data, then machines and clusters, then the rest.
 func byHarm(a, b *entry) int {
 	comesLater := func(e *entry) []bool {
-		return []bool{e.Action != report.Fail, e.Harm != report.LostData, e.IsUnknownUpdate, e.Harm != report.Outage, e.Harm == report.Routine,
+		return []bool{e.Action != report.Fail, e.Harm != report.LostData, len(e.Obstacles) == 0, e.IsUnknownUpdate, e.Harm != report.Outage, e.Harm == report.Routine,
 			e.Action == report.Update, e.Action == report.Destroy, e.Follows != "", !e.IsScript}
 	}
 	return slices.CompareFunc(comesLater(a), comesLater(b), func(x, y bool) int { return cmp.Compare(rank(x), rank(y)) })

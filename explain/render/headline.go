@@ -22,8 +22,12 @@ func headline(reports ...*report.Report) string {
 		all.UnknownUpdates, all.Failures = append(all.UnknownUpdates, open(r.UnknownUpdates)...), append(all.Failures, r.Failures...)
 	}
 	var sentences []string
-	if len(all.Failures) > 0 {
-		sentences = append(sentences, plural(len(all.Failures), "block")+" "+oneOrMany(len(all.Failures), "was", "were")+" not planned.")
+	providers, blocks := partition(all.Failures, (*report.Finding).EndangersApply)
+	if count := len(blocks); count > 0 {
+		sentences = append(sentences, plural(count, "block")+" "+oneOrMany(count, "was", "were")+" not planned.")
+	}
+	if count := len(providers); count > 0 {
+		sentences = append(sentences, plural(count, "provider")+" cannot see what is deployed.")
 	}
 	if len(all.Findings) > 0 {
 		sentences = append(sentences, countActions(all.Findings)+fromEdits(all.Findings)+countVerdicts(all.Findings)+".")
@@ -38,6 +42,7 @@ func headline(reports ...*report.Report) string {
 	if count := countHarm(all.Everything(), report.LostData); count > 0 {
 		sentences = append(sentences, fmt.Sprintf("Data would be lost in %s.", plural(count, "resource")))
 	}
+	sentences = append(sentences, dangers(all.Everything())...)
 	if count := len(all.UnknownUpdates); len(sentences) == 0 && count > 0 {
 		sentences = append(sentences, fmt.Sprintf("No resource is replaced or destroyed. %s %s only \"(known after apply)\"%s.",
 			plural(count, "update"), oneOrMany(count, "is", "are"), countVerdicts(all.UnknownUpdates)))
@@ -172,12 +177,36 @@ func caveat(r *report.Report) string {
 	return ""
 }
 
-// stillHappens keeps "needless" from being read as "safe to apply".
+// stillHappens keeps "needless" from being read as "safe to apply". The stages say so themselves.
 func stillHappens(r *report.Report) string {
 	for _, finding := range r.Findings {
-		if !r.Errored && finding.Action != report.Update && finding.Verdict.IsNeedless() && finding.Accepted == nil {
-			return "Terraform carries out a needless change like any other. Fix it before you apply."
+		if !r.Errored && len(r.Stages) == 0 && finding.Action != report.Update && finding.Verdict.IsNeedless() && finding.Accepted == nil {
+			return "Terraform carries out a needless change like any other."
 		}
 	}
 	return ""
+}
+
+// dangers sums up what stands in the way of the apply.
+func dangers(findings []*report.Finding) (sentences []string) {
+	counts := map[report.Kind]int{}
+	for _, finding := range findings {
+		for _, obstacle := range finding.Obstacles {
+			counts[obstacle.Kind]++
+		}
+	}
+	for _, danger := range []struct {
+		text  string
+		count int
+	}{
+		{"The apply will fail on %s.", counts[report.IsProtected] + counts[report.NameIsTaken]},
+		{"The apply may fail on %s.", counts[report.NameMayBeTaken]},
+		{"The apply will delete %s that it should keep.", counts[report.NameIsAdopted]},
+		{"The apply may delete %s that it should keep.", counts[report.NameMayBeAdopted]},
+	} {
+		if danger.count > 0 {
+			sentences = append(sentences, fmt.Sprintf(danger.text, plural(danger.count, "resource")))
+		}
+	}
+	return sentences
 }

@@ -95,7 +95,7 @@ func (r *jsonReport) addPlan(section Section) {
 		r.addSteps(section.Steps)
 		plan.Errored, plan.Incomplete = section.Errored, section.Incomplete
 		for _, stage := range section.Stages {
-			r.Stages = append(r.Stages, jsonStage{section.Name, stage.Targets, POSIX.commands(section.Report, stage.Targets)[0], stage.Strands})
+			r.Stages = append(r.Stages, jsonStage{section.Name, stage.Targets, Shell{}.commands(section.Report, stage.Targets), stage.Strands})
 		}
 		if section.WhyNoStages != nil {
 			plan.WhyNoStages = raw.sentence(*section.WhyNoStages)

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -19,6 +20,7 @@ type MarkdownOptions struct {
 	NoHTML bool
 	// Verbose keeps every finding's whole chain.
 	Verbose bool
+	Shell   Shell
 	// Link returns the URL of a line of a file in the repository, or "". It may be nil.
 	Link func(repoPath string, line int) string
 }
@@ -153,19 +155,24 @@ func (w *markdownWriter) table(rows []*entry) {
 
 func (w *markdownWriter) stories(o *overview, s style) {
 	told := &told{fixes: map[string]bool{}, hasRow: addressesOf(o.rows), chains: newOutliner(o.Report, s, w.options.Verbose)}
-	isFolded := false
-	for n, st := range o.stories {
-		if !w.take(causesPart) {
-			continue
+	shown, hidden := o.shownStories(oneScreen.stories)
+	for _, st := range shown {
+		if w.take(causesPart) {
+			w.story(st, told, s)
 		}
-		if n == oneScreen.stories && !w.options.NoHTML {
-			isFolded = true
-			w.paragraph("<details><summary>The other causes</summary>")
-		}
-		w.story(st, told, s)
 	}
-	if isFolded {
-		w.paragraph("</details>")
+	if closing := slices.Concat(w.options.Shell.today(o.Report, s), o.forGood(hidden, told.fixes, oneScreen.remarks, s)); len(closing) > 0 && w.take(advicePart) {
+		w.remarks(closing)
+	}
+	w.folded("The other causes", causesPart, len(hidden), func(n int) { w.story(hidden[n], told, s) })
+}
+
+func (w *markdownWriter) remarks(remarks []remark) {
+	for _, one := range remarks {
+		w.paragraph("**", one.label, "** ", one.text)
+		if one.snippet != "" {
+			w.fenced(cmp.Or(one.language, "hcl"), logCommands.Replace(PlainLines(strings.TrimSuffix(one.snippet, "\n"))))
+		}
 	}
 }
 
@@ -179,13 +186,8 @@ func (w *markdownWriter) story(st *story, told *told, s style) {
 		w.list(routes, s)
 		w.WriteString("\n")
 	}
-	remarks := slices.Concat(st.verdicts(limits.remarks, s.naming(limits.names)), st.warnings(s), st.consequences(told.hasRow, limits.names, s), st.fixes(told.fixes, limits.remarks, s))
-	for _, one := range remarks {
-		w.paragraph("**", one.label, "** ", one.text)
-		if one.snippet != "" {
-			w.fenced("hcl", logCommands.Replace(PlainLines(strings.TrimSuffix(one.snippet, "\n"))))
-		}
-	}
+	w.remarks(slices.Concat(st.verdicts(limits.remarks, s.naming(limits.names)), st.warnings(s), st.consequences(told.hasRow, limits.names, s)))
+	w.remarks(st.withoutStaged().fixes(told.fixes, limits.remarks, s))
 	withValues := slices.DeleteFunc(slices.Clone(st.entries), func(e *entry) bool { return len(e.Values) == 0 })
 	w.folded("Values", valuesPart, len(withValues), func(n int) { w.values(withValues[n].Address, withValues[n].Values) })
 	// Without folds, the rest would bury the report.

@@ -13,15 +13,16 @@ const (
 	chainsPart
 	instancesPart
 	causesPart
+	advicePart
 	rowsPart
 	partCount
 )
 
-var partNouns = [partCount]string{"picture", "value listing", "chain", "instance name", "explanation", "row"}
+var partNouns = [partCount]string{"picture", "value listing", "chain", "instance name", "explanation", "closing remark", "row"}
 
 // cuts are made in order until the report fits. Each takes a part down to its floor at most.
 var cuts = []struct{ part, floor int }{
-	{valuesPart, 0}, {chainsPart, 3}, {picturesPart, 1}, {instancesPart, 0}, {picturesPart, 0}, {chainsPart, 0}, {causesPart, 0}, {rowsPart, 0},
+	{valuesPart, 0}, {chainsPart, 3}, {picturesPart, 1}, {instancesPart, 0}, {picturesPart, 0}, {chainsPart, 0}, {causesPart, 0}, {advicePart, 0}, {rowsPart, 0},
 }
 
 // allowance is how many items of each part may be written.

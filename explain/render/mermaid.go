@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -51,14 +52,10 @@ func (st *story) picture() string {
 }
 
 func (st *story) causeLabel() string {
-	roots, edits := st.causes()
-	if shown := establishedEdits(edits); len(shown) > 0 {
-		return editPlaces(shown, 1, raw)
+	if edits := editsOf(st.origins); len(edits) > 0 {
+		return editPlaces(edits, 1, raw)
 	}
-	if len(roots) == 0 {
-		return string(report.Untraced)
-	}
-	return subjectsOf(roots, raw)
+	return cmp.Or(subjectsOf(st.origins, raw), string(report.Untraced))
 }
 
 // mermaidLabel quotes lines of text. All but letters, digits and a few marks become entity codes,

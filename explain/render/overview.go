@@ -28,7 +28,9 @@ func newOverview(r *report.Report, verbose bool) *overview {
 		entries = attachFollowers(entries)
 	}
 	// What is routine is still shown if there is nothing else, and values are shown for all.
-	isMinor := func(e *entry) bool { return (e.Harm == report.Routine || e.IsUnknownUpdate) && len(e.Values) == 0 }
+	isMinor := func(e *entry) bool {
+		return (e.Harm == report.Routine || e.IsUnknownUpdate) && len(e.Values)+len(e.Obstacles) == 0
+	}
 	for _, e := range entries {
 		switch {
 		case verbose || !isMinor(e) || isMinor(entries[0]) && e.IsUnknownUpdate == entries[0].IsUnknownUpdate:
@@ -98,7 +100,7 @@ func attachFollowers(entries []*entry) []*entry {
 			continue
 		}
 		// One with a cause or a verdict of its own does not merely follow.
-		if (e.Verdict == leader.Verdict || e.IsUnknownUpdate) && causes.of(e.Finding) == causes.of(leader.Finding) {
+		if e.Follows != "" && e.Verdict == leader.Verdict || (e.Verdict == leader.Verdict || e.IsUnknownUpdate) && causes.of(e.Finding) == causes.of(leader.Finding) {
 			leaders[e], leader.followers = leader, append(leader.followers, e)
 		}
 	}
@@ -118,6 +120,8 @@ func (e *entry) cells(s style) (resource, forcedBy, verdict string) {
 		forcedBy, verdict = s.own(destroyedBy[e.Reason]), "destroyed"
 	case e.Action == report.Recreate:
 		forcedBy = "a new address"
+	case e.Grounds.Kind == report.ProviderIsUnknown:
+		forcedBy, verdict = s.name(e.Grounds.Attribute), "is unknown"
 	case e.Grounds.Kind == report.MayNotBePlannable:
 		forcedBy, verdict = "perhaps "+s.name(e.Grounds.Attribute), "not planned"
 	case e.Action == report.Fail:
@@ -137,6 +141,9 @@ func (e *entry) cells(s style) (resource, forcedBy, verdict string) {
 	}
 	if e.Harm == report.LostData {
 		verdict += ", loses data"
+	}
+	if len(e.Obstacles) > 0 {
+		verdict += ", see warning"
 	}
 	return e.label(s), forcedBy, verdict + e.counts()
 }
@@ -214,7 +221,18 @@ func (o *overview) patchLine(s style) string {
 	case len(findings) == 1:
 		share = "the change to " + s.name(findings[0].Address)
 	case patched == len(findings):
-		share = fmt.Sprintf("all %d %s", patched, noun)
+		share = strings.Replace(fmt.Sprintf("all %d %s", patched, noun), "all 2 ", "both ", 1)
 	}
 	return s.own("`tfexplain fix` prints a checked patch that ends " + share + ".")
 }
+
+// shownStories returns the first few stories, and any other in which data is lost or the apply may fail.
+func (o *overview) shownStories(limit int) (shown, hidden []*story) {
+	return partition(o.stories, func(st *story) bool {
+		limit--
+		return limit >= 0 || limit > -maxGraveStories && slices.ContainsFunc(st.entries, func(e *entry) bool { return e.Harm == report.LostData || e.EndangersApply() })
+	})
+}
+
+// maxGraveStories bounds even those. The table still has a row for each.
+const maxGraveStories = 20

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"tfexplain/explain/report"
 )
@@ -12,64 +13,60 @@ type remark struct {
 	label, text string
 	// verdict is set on the remark that gives its grounds.
 	verdict report.Verdict
-	// snippet is code to write.
-	snippet string
+	// snippet is code to write, which is HCL unless it names another language.
+	snippet, language string
 }
 
-// verdicts gives the grounds of each verdict in the story, once each and for the most harmful entries first.
+// verdicts gives the grounds of each verdict in the story, for the most harmful entries first. Those that are needless are told as one.
 func (st *story) verdicts(limit int, s style) (remarks []remark) {
-	byText := map[string][]*entry{}
-	var texts []string
-	for _, e := range st.entries {
-		if e.Verdict != "" && !st.opensWith(e) {
-			grounds := e.Grounds
-			if e.Verdict == report.LikelyNeedless {
-				// Provisos that name other lookups are told as one.
-				grounds.Names = nil
-			}
-			text := string(e.Verdict) + raw.say(grounds)
-			texts, byText[text] = append(texts, text), append(byText[text], e)
+	judged := slices.DeleteFunc(slices.Clone(st.entries), func(e *entry) bool { return e.Verdict == "" || st.opensWith(e) })
+	groups := groupBy(judged, func(e *entry) string {
+		if e.Verdict.IsNeedless() {
+			return fmt.Sprint(e.Verdict, e.Action == report.Recreate)
 		}
-	}
-	texts = distinct(texts)
-	// Each verdict is given its grounds once before any is given them twice.
-	seen := map[report.Verdict]bool{}
-	var first, rest []string
-	for _, text := range texts {
-		if verdict := byText[text][0].Verdict; seen[verdict] {
-			rest = append(rest, text)
-		} else {
-			seen[verdict], first = true, append(first, text)
+		return string(e.Verdict) + raw.say(e.Grounds)
+	})
+	told := map[report.Verdict]int{}
+	for _, alike := range groups {
+		e := alike[0]
+		if told[e.Verdict]++; told[e.Verdict] > limit {
+			continue
 		}
-	}
-	for _, text := range slices.Concat(first, rest)[:min(len(texts), max(limit, len(first)))] {
-		e := byText[text][0]
-		grounds := e.Grounds
-		if e.Verdict == report.LikelyNeedless {
-			grounds.Names = provisosOf(byText[text])
-		}
-		one := remark{label: verdictLabel(e.Verdict) + ":", text: s.sentence(grounds), verdict: e.Verdict}
-		if len(texts) > 1 {
-			one.text = fmt.Sprintf("for %s, %s", labelsOf(byText[text], 1, s), one.text)
+		one := remark{label: verdictLabel(e.Verdict) + ":", text: s.sentence(sharedGrounds(alike)), verdict: e.Verdict}
+		if len(alike) < len(st.entries) && (!e.Verdict.IsNeedless() || len(alike) == 1) {
+			one.text = fmt.Sprintf("for %s, %s", labelsOf(alike, 1, s), one.text)
 		}
 		remarks = append(remarks, one)
 	}
 	return remarks
 }
 
-// provisosOf lists what the verdicts of all the findings in some entries rely on.
-func provisosOf(entries []*entry) (names []string) {
+// sharedGrounds is what is true of every finding in some entries.
+func sharedGrounds(entries []*entry) report.Statement {
+	grounds := entries[0].Grounds
+	if !entries[0].Verdict.IsNeedless() {
+		return grounds
+	}
+	var provisos []string
 	for _, e := range entries {
 		for _, finding := range e.all {
-			names = append(names, finding.Grounds.Names...)
+			provisos = append(provisos, finding.Grounds.Names...)
+		}
+		own := e.Grounds
+		own.Names = grounds.Names
+		if e.Action != report.Recreate && raw.say(own) != raw.say(grounds) {
+			grounds = report.Statement{Kind: report.AllComeOutSame}
 		}
 	}
-	return distinct(names)
+	grounds.Names = distinct(provisos)
+	return grounds
 }
 
-// opensWith is true when an entry's grounds are its root's own statement, which has been said already.
+// opensWith is true when the story's opening has said all that an entry's grounds would.
 func (st *story) opensWith(e *entry) bool {
-	return len(e.Roots) > 0 && st.report.Steps[e.Roots[0].Step].Kind == e.Grounds.Kind
+	return slices.ContainsFunc(st.origins, func(one origin) bool {
+		return one.Block == e.Block && (st.report.Steps[one.Step].Kind == e.Grounds.Kind || e.Grounds.Kind == report.KnownToDiffer && one.Kind == report.PlannedChange)
+	})
 }
 
 // warnings are the story's obstacles and notes, one of each kind. Lost data is marked in the table instead.
@@ -91,7 +88,7 @@ func (st *story) warnings(s style) (remarks []remark) {
 			add("Warning:", obstacle)
 		}
 		for _, note := range e.Notes {
-			if note.Code != dataLossCode {
+			if note.Code != report.DataLoss {
 				add("Note ("+note.Code+"):", note.Message)
 			}
 		}
@@ -103,8 +100,6 @@ func (st *story) warnings(s style) (remarks []remark) {
 	}
 	return remarks
 }
-
-const dataLossCode = "data_loss"
 
 // consequences names what changes with the story's entries and has no row of its own.
 func (st *story) consequences(hasRow map[string]bool, limit int, s style) (remarks []remark) {
@@ -133,20 +128,57 @@ func (st *story) consequences(hasRow map[string]bool, limit int, s style) (remar
 	return []remark{{label: "Also changes:", text: s.list(addresses, limit) + "."}}
 }
 
-// fixes gives the story's advice, leaving out what an earlier story has given.
+// fixes gives the story's advice, leaving out what was given before. Past the limit, advice of one code is counted.
 func (st *story) fixes(given map[string]bool, limit int, s style) (remarks []remark) {
+	var fresh []report.Advice
 	for _, e := range st.entries {
 		for _, advice := range e.Advice {
-			// The verdict already says that a follower goes with its cause.
-			key := raw.say(advice.Do)
-			if given[key] || len(remarks) == limit || advice.Code == "fix_upstream" && len(given) > 0 {
-				continue
+			// The verdict already says that a follower goes with its cause, and the opening which edit to approve.
+			isSaid := advice.Code == "fix_upstream" && len(given) > 0 || advice.Code == "accept_change" && len(editsOf(st.origins)) > 0
+			if key := raw.say(advice.Do); !given[key] && !isSaid {
+				given[key], fresh = true, append(fresh, advice)
 			}
-			text := s.sentence(advice.Do)
+		}
+	}
+	for _, alike := range groupBy(fresh, func(advice report.Advice) string { return advice.Code }) {
+		for _, advice := range alike[:min(len(alike), limit)] {
+			one := remark{label: "Fix (" + advice.Code + "):", text: s.sentence(advice.Do), snippet: advice.Snippet}
 			if advice.Cost.Kind != "" {
-				text += " Cost: " + s.sentence(advice.Cost)
+				one.text += " Cost: " + s.sentence(advice.Cost)
 			}
-			given[key], remarks = true, append(remarks, remark{label: "Fix (" + advice.Code + "):", text: text, snippet: advice.Snippet})
+			// Two edits of one line are alternatives.
+			where := place(advice.Do.Location)
+			if where != "" && given[where] && advice.Code == "loosen_order" {
+				one.label = "Or instead (" + advice.Code + "):"
+			}
+			given[where], remarks = true, append(remarks, one)
+		}
+		if rest := len(alike) - limit; rest > 0 {
+			remarks[len(remarks)-1].text += s.own(fmt.Sprintf(" --verbose gives %d more like it.", rest))
+		}
+	}
+	return remarks
+}
+
+// withoutStaged leaves out the entries that the stages help. Their fixes come after the stages.
+func (st *story) withoutStaged() *story {
+	rest := *st
+	rest.entries = slices.DeleteFunc(slices.Clone(st.entries), func(e *entry) bool { return e.AfterStages != "" })
+	return &rest
+}
+
+// forGood gives the fixes that no story has: those behind the stages, and those for an avoidable change that is folded away.
+func (o *overview) forGood(hidden []*story, given map[string]bool, limit int, s style) []remark {
+	all := &story{entries: slices.DeleteFunc(slices.Clone(o.rows), func(e *entry) bool { return e.AfterStages == "" })}
+	folded := slices.Clone(o.routine)
+	for _, st := range hidden {
+		folded = append(folded, st.entries...)
+	}
+	all.entries = append(all.entries, slices.DeleteFunc(folded, func(e *entry) bool { return !e.Verdict.IsAvoidable() })...)
+	remarks := all.fixes(given, limit, s)
+	for n := range remarks {
+		if len(o.Stages) > 0 {
+			remarks[n].label = strings.Replace(remarks[n].label, "Fix", "For good", 1)
 		}
 	}
 	return remarks

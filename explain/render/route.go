@@ -17,6 +17,8 @@ type route struct {
 	// reads are the data sources that the link defers. There are none for the use of a value.
 	reads   []string
 	entries []*entry
+	// attributes are those of each entry that the route leads to.
+	attributes map[*entry][]string
 }
 
 // maxRouted bounds the entries of a story whose routes are looked for, since each means a walk of the graph.
@@ -30,17 +32,21 @@ func (st *story) routes() (routes []*route) {
 		location report.Location
 	}
 	byKey := map[key]*route{}
-	add := func(link report.Step, read string, e *entry) {
+	add := func(link report.Step, read string, e *entry, attribute string) {
 		target := waitOf(link).Other
 		k := key{link.Kind, target, link.Location}
 		if byKey[k] == nil {
-			byKey[k] = &route{link: link, targets: []string{target}}
+			byKey[k] = &route{link: link, targets: []string{target}, attributes: map[*entry][]string{}}
 			routes = append(routes, byKey[k])
 		}
 		byKey[k].reads, byKey[k].entries = append(byKey[k].reads, read), append(byKey[k].entries, e)
+		byKey[k].attributes[e] = distinct(append(byKey[k].attributes[e], attribute))
 	}
-	for _, e := range st.entries[:min(len(st.entries), maxRouted)] {
-		st.findRoutes(e, add)
+	leadsHere := st.leadsHere()
+	for _, e := range st.reached[:min(len(st.reached), maxRouted)] {
+		for _, start := range st.report.Steps[e.Chain].Causes {
+			st.findRoutes(e, start.Step, leadsHere, add)
+		}
 	}
 	for _, r := range routes {
 		r.reads, r.entries = slices.DeleteFunc(distinct(r.reads), func(read string) bool { return read == "" }), distinct(r.entries)
@@ -73,20 +79,40 @@ func waitOf(step report.Step) report.Statement {
 	return step.Statement
 }
 
-// findRoutes follows an entry's values down to the reads that wait. Where none does, it takes the last use of a resource.
-func (st *story) findRoutes(e *entry, add func(link report.Step, read string, e *entry)) {
+// leadsHere returns a function that is true for a step with one of the story's origins at or below it.
+func (st *story) leadsHere() (leads func(report.StepID) bool) {
+	known := map[report.StepID]bool{}
+	for _, one := range st.origins {
+		known[one.Step] = true
+	}
+	return func(id report.StepID) bool { return st.leadsTo(id, known) }
+}
+
+func (st *story) leadsTo(id report.StepID, known map[report.StepID]bool) bool {
+	if _, ok := known[id]; !ok {
+		known[id] = false
+		known[id] = slices.ContainsFunc(st.report.Steps[id].Causes, func(cause report.Link) bool { return st.leadsTo(cause.Step, known) })
+	}
+	return known[id]
+}
+
+// findRoutes follows one of an entry's values down to the reads that wait. Where none does, it takes the last use of a resource.
+func (st *story) findRoutes(e *entry, start report.StepID, leadsHere func(report.StepID) bool, add func(link report.Step, read string, e *entry, attribute string)) {
 	steps := st.report.Steps
 	var use *report.Step
-	hasWait, deferred := false, ""
-	walk(steps, e.Chain, func(id report.StepID) bool {
+	hasWait, deferred, attribute := false, "", steps[start].Attribute
+	walk(steps, start, func(id report.StepID) bool {
 		step := &steps[id]
+		if !leadsHere(id) {
+			return false
+		}
 		switch step.Kind {
 		case report.IsDeferred:
 			deferred = e.blockOfRead(step.Subject)
 			for _, cause := range step.Causes {
-				if steps[cause.Step].IsWait() {
+				if steps[cause.Step].IsWait() && leadsHere(cause.Step) {
 					hasWait = true
-					add(steps[cause.Step], deferred, e)
+					add(steps[cause.Step], deferred, e, attribute)
 				}
 			}
 		case report.UsesUnknown, report.Uses, report.TriggeredBy:
@@ -97,9 +123,9 @@ func (st *story) findRoutes(e *entry, add func(link report.Step, read string, e 
 	switch {
 	case hasWait:
 	case use != nil:
-		add(*use, deferred, e)
+		add(*use, deferred, e, attribute)
 	case deferred != "":
-		add(report.Step{}, deferred, e)
+		add(report.Step{}, deferred, e, attribute)
 	}
 }
 
@@ -127,42 +153,42 @@ func (r *route) within(s style) style {
 	return s
 }
 
-// lines words a route from the cause down, each line one level deeper than the last.
-func (r *route) lines(st *story, limit int, s style) (lines []string) {
-	rep, whole := st.report, s
+// lines words a route from the cause down, each line one level deeper than the last. In short, it leaves out what the reads make unknown.
+func (r *route) lines(st *story, limit int, isShort bool, s style) []string {
+	whole := s
 	s = r.within(s)
-	var attributes []string
-	for _, e := range r.entries {
-		attributes = append(attributes, e.ForcedBy...)
-		if e.Action == report.Fail {
-			attributes = append(attributes, e.Grounds.Attribute)
-		}
-	}
-	attributes = distinct(attributes)
-	labels := labelsOf(r.entries, limit, s)
-	target := labels
-	if len(attributes) > 0 {
-		target = s.list(attributes, limit)
-		if !st.isOnlyRow {
-			target += " of " + labels
-		}
-	}
-	where := ""
-	if location := rep.Own(r.link.Location); location.IsKnown() {
-		where = " (" + s.place(location) + ")"
-	}
+	target, count := r.target(st, limit, s)
+	reads := fmt.Sprintf("%s %s not read until apply", s.list(r.reads, limit), oneOrMany(len(r.reads), "is", "are"))
+	effect := fmt.Sprintf("%s, so %s %s unknown", reads, target, oneOrMany(count, "is", "are"))
 	switch {
 	case r.link.Kind == report.TriggeredBy:
-		return []string{fmt.Sprintf("%s of %s names %s%s", s.own("replace_triggered_by"), labels, s.name(r.link.Other), where)}
+		text := fmt.Sprintf("%s of %s names %s", s.own("replace_triggered_by"), labelsOf(r.entries, limit, s), s.name(r.link.Other))
+		if location := st.report.Own(r.link.Location); location.IsKnown() {
+			text += " (" + s.place(location) + ")"
+		}
+		return []string{text}
 	case len(r.reads) == 0:
-		return []string{fmt.Sprintf("%s %s %s", target, oneOrMany(max(len(attributes), 1), "uses", "use"), r.usedValue(s))}
+		return []string{fmt.Sprintf("%s %s %s", target, oneOrMany(count, "uses", "use"), r.usedValue(s))}
+	case r.link.IsWait() && isShort:
+		return []string{r.waitLine(st.report, whole) + ", so " + reads}
 	case r.link.IsWait():
-		lines = append(lines, r.waitLine(rep, whole))
+		return []string{r.waitLine(st.report, whole), effect}
 	case r.link.Kind != "":
-		lines = append(lines, "a data source uses "+r.usedValue(s))
+		return []string{"a data source uses " + r.usedValue(s), effect}
 	}
-	return append(lines, fmt.Sprintf("%s %s not read until apply, so %s %s unknown",
-		s.list(r.reads, limit), oneOrMany(len(r.reads), "is", "are"), target, oneOrMany(max(len(attributes), 1), "is", "are")))
+	return []string{effect}
+}
+
+// target names what a route leads to, and counts that for the verb. It names attributes only if it leads to them in every entry.
+func (r *route) target(st *story, limit int, s style) (text string, count int) {
+	names, labels := r.attributes[r.entries[0]], labelsOf(r.entries, limit, s)
+	switch {
+	case slices.Contains(names, "") || slices.ContainsFunc(r.entries, func(e *entry) bool { return !slices.Equal(r.attributes[e], names) }):
+		return "a value of " + labels, 1
+	case st.isOnlyRow:
+		return s.list(names, limit), len(names)
+	}
+	return s.list(names, limit) + " of " + labels, len(names)
 }
 
 func (r *route) usedValue(s style) string {
@@ -176,7 +202,7 @@ func (r *route) usedValue(s style) string {
 func (r *route) waitLine(rep *report.Report, s style) string {
 	wait, target := waitOf(r.link), s.list(distinct(r.targets), s.maxNames)
 	if r.link.Kind == report.WaitsForAllAbove {
-		target = "every change in or behind " + target
+		target = "all in or behind " + target
 	}
 	who, culprit := oneOrMany(len(r.reads), "a data source", "data sources"), s.own("depends_on")
 	switch wait.Kind {
@@ -184,7 +210,7 @@ func (r *route) waitLine(rep *report.Report, s style) string {
 		culprit = "a reference"
 	case report.WaitsByDependsOn:
 	case report.WaitsWithModule:
-		who = "all of " + s.name(wait.Subject)
+		who = s.name(wait.Subject)
 	case report.WaitsByWholeModule, report.WaitsByModuleCount:
 		who = "whatever uses " + s.name(wait.Subject) + " as a whole"
 	case report.WaitsByCondition:

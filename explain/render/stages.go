@@ -1,49 +1,90 @@
 package render
 
 import (
-	"cmp"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"tfexplain/explain/report"
 )
 
-// Shell is what will read the commands of a report's stages.
-type Shell uint8
-
-// The shells. Atlantis takes its commands from comments.
-const (
-	POSIX Shell = iota
-	PowerShell
-	Atlantis
-)
+// Shell is what will read the commands of a report's stages. The zero value is a POSIX shell.
+type Shell struct {
+	IsPowerShell bool
+	// Atlantis takes its commands from comments. It holds the arguments that name the project, and is nil elsewhere.
+	Atlantis []string
+}
 
 var needsNoQuotes = regexp.MustCompile(`^[\w.=/-]+$`)
 
-// quote makes one argument of some text.
-func (s Shell) quote(text string) string {
-	switch {
-	case s == PowerShell:
-		// PowerShell splits a bare -target=a.b at the dot.
-		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
-	case needsNoQuotes.MatchString(text):
-		return text
+// arguments quotes each, with a space before it.
+func (sh Shell) arguments(all ...string) (text string) {
+	for _, argument := range all {
+		switch {
+		case sh.IsPowerShell:
+			// PowerShell splits a bare -target=a.b at the dot, and takes curly quotes for straight ones.
+			argument = "'" + regexp.MustCompile(`['‘’‚‛]`).ReplaceAllString(argument, "$0$0") + "'"
+		case !needsNoQuotes.MatchString(argument):
+			argument = "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
+		}
+		text += " " + argument
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return text
 }
 
-// commands returns what applies one stage, or everything if it has no targets.
-func (s Shell) commands(r *report.Report, targets []string) []string {
+// commands returns the lines that apply one stage, or everything if there are no targets.
+func (sh Shell) commands(r *report.Report, targets []string) string {
 	var options string
 	for _, target := range targets {
-		options += " " + s.quote("-target="+target)
+		options += sh.arguments("-target=" + target)
 	}
-	if s != Atlantis {
-		return []string{r.Program + " apply" + options}
+	if sh.Atlantis == nil {
+		return r.Program + " apply" + options
 	}
 	if options != "" {
 		options = " --" + options
 	}
-	project := " -d " + s.quote(cmp.Or(r.RepositoryDir, "."))
-	return []string{"atlantis plan" + project + options, "atlantis apply" + project}
+	return "atlantis plan" + sh.arguments(sh.Atlantis...) + options + "\natlantis apply" + sh.arguments(sh.Atlantis...)
+}
+
+// today says how to apply the plan as it is, with nothing needlessly replaced, or why that cannot be done.
+func (sh Shell) today(r *report.Report, s style) (remarks []remark) {
+	if len(r.Stages) > 0 {
+		one := remark{label: "Today:", language: "sh", text: fmt.Sprintf("apply in %d steps, with the options that you planned with.", len(r.Stages)+1)}
+		one.text += gains(r)
+		for n, stage := range r.Stages {
+			one.snippet += sh.commands(r, stage.Targets) + "\n"
+			if len(stage.Strands) > 0 {
+				one.text += fmt.Sprintf(" From step %d until the last, %s still %s what is gone.", n+1, s.list(stage.Strands, s.maxNames), oneOrMany(len(stage.Strands), "uses", "use"))
+			}
+		}
+		one.snippet += sh.commands(r, nil)
+		remarks = append(remarks, one)
+	}
+	if r.WhyNoStages != nil {
+		remarks = append(remarks, remark{label: oneOrMany(min(len(r.Stages), 1), "No stages for the rest:", "No stages:"), text: s.sentence(*r.WhyNoStages)})
+	}
+	return remarks
+}
+
+func gains(r *report.Report) string {
+	counts := map[report.AfterStages]int{}
+	for _, finding := range r.Findings {
+		counts[finding.AfterStages]++
+	}
+	var gains []string
+	if slices.ContainsFunc(r.Failures, func(failure *report.Finding) bool { return failure.AfterStages != "" }) {
+		gains = append(gains, "makes the unknown "+oneOrMany(len(r.Failures), "value", "values")+" known")
+	}
+	if count := counts[report.Gone]; count > 0 {
+		gains = append(gains, fmt.Sprintf("spares %d that a plain apply would change", count))
+	}
+	if count := counts[report.Decided]; count > 0 {
+		gains = append(gains, fmt.Sprintf("lets the last plan decide %d", count))
+	}
+	if len(gains) == 0 {
+		return ""
+	}
+	return " That " + strings.Join(gains, ", and ") + "."
 }

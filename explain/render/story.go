@@ -3,229 +3,150 @@ package render
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"tfexplain/explain/report"
 )
 
-// story tells of one cause, and of the entries that it sets off.
+// story is one block of a report: a cause, and the entries that it sets off.
 type story struct {
-	report  *report.Report
-	entries []*entry
+	report *report.Report
+	// origins are where its chains end. There are several if one edit changes several things, or several edits reach the same entries.
+	origins []origin
+	// reached are all the entries that it sets off. Entries are those of them that no earlier story speaks of.
+	reached, entries []*entry
 	// isOnlyRow is true when the table has one row, which then need not be named again.
 	isOnlyRow bool
 }
 
+// origin is a root at its step, with one of the lines that are shown to be edited there, if there is any.
+type origin struct {
+	report.Root
+	edit report.Edit
+}
+
 // storiesOf keeps the order of the entries. A destroy has a story only if there is more to say than its row does.
 func storiesOf(r *report.Report, entries []*entry) (stories []*story) {
-	causes, byCause := causeKeys{}, map[string]*story{}
+	var causes []*story
+	byCause := map[string]*story{}
 	for _, e := range entries {
-		key := causes.of(e.Finding)
-		if e.Action == report.Destroy {
-			if e.Grounds.Because == nil && len(e.Obstacles) == 0 {
-				continue
+		if e.Action == report.Destroy && e.Grounds.Because == nil && len(e.Obstacles) == 0 {
+			continue
+		}
+		for _, one := range originsOf(r, e) {
+			key := causeOf(r, e, one)
+			if byCause[key] == nil {
+				byCause[key] = &story{report: r, isOnlyRow: len(entries) == 1}
+				causes = append(causes, byCause[key])
 			}
-			key = raw.say(e.Grounds)
-		} else if len(e.Roots) == 1 && isShift(r.Steps[e.Roots[0].Step].Statement) {
-			key = "shifted in " + e.Roots[0].Block
-		} else if e.Action == report.Recreate || len(e.Roots) == 1 && e.Roots[0].Kind == report.AddressChanged {
-			// A module that moves renames all that it holds.
-			key = "moved from " + e.Module
+			st := byCause[key]
+			st.origins, st.reached = append(st.origins, one), slices.Compact(append(st.reached, e))
 		}
-		if byCause[key] == nil {
-			byCause[key] = &story{report: r, isOnlyRow: len(entries) == 1}
-			stories = append(stories, byCause[key])
+	}
+	byReach, isTold := map[string]*story{}, map[*entry]bool{}
+	for _, st := range causes {
+		key := ""
+		for _, e := range st.reached {
+			key += fmt.Sprintf("%p", e)
 		}
-		byCause[key].entries = append(byCause[key].entries, e)
+		if same := byReach[key]; same != nil {
+			same.origins = append(same.origins, st.origins...)
+			continue
+		}
+		byReach[key], stories = st, append(stories, st)
+		for _, e := range st.reached {
+			if !isTold[e] {
+				isTold[e], st.entries = true, append(st.entries, e)
+			}
+		}
 	}
 	return stories
 }
 
-func isShift(statement report.Statement) bool {
-	return statement.Kind == report.ShiftsFrom || statement.Kind == report.ShiftsTo
+// causeOf is the same for the origins that a reader takes for one cause.
+func causeOf(r *report.Report, e *entry, one origin) string {
+	step := r.Steps[one.Step]
+	switch {
+	case e.Action == report.Destroy:
+		return raw.say(e.Grounds)
+	case step.Kind == report.ShiftsFrom || step.Kind == report.ShiftsTo:
+		return "shifted in " + one.Block
+	case e.Action == report.Recreate:
+		// A module that moves renames all that it holds.
+		return "moved from " + topModule(e.Module)
+	case one.Kind == report.AddressChanged:
+		return "moved from " + topModule(sharedModule(one.Block, one.Block))
+	case one.edit.IsKnown():
+		return place(one.edit.Location)
+	case one.Kind == report.PlannedChange && one.Block != e.Block && step.Changes != "":
+		return "changed " + step.Changes
+	}
+	return string(one.Kind) + " " + localName(one.Block, e.Module)
 }
 
-// causes gathers the distinct roots and edits of all the story's findings.
-func (st *story) causes() (roots []report.Root, edits []report.Edit) {
-	seen := map[*report.Causes]bool{}
-	for _, e := range st.entries {
-		for _, finding := range e.all {
-			if !seen[finding.Causes] {
-				seen[finding.Causes] = true
-				roots, edits = append(roots, finding.Roots...), append(edits, finding.Edits...)
+// originsOf returns where an entry's chains end. A real change is made whatever its reads wait for, so what
+// only makes them wait is left to `why`. An entry with no root gets one origin that is empty.
+func originsOf(r *report.Report, e *entry) (origins []origin) {
+	if e.Verdict == report.Real {
+		origins = gatherOrigins(r, e, false)
+	}
+	if len(origins) == 0 && e.Action != report.Destroy {
+		origins = gatherOrigins(r, e, true)
+	}
+	if len(origins) == 0 {
+		return []origin{{Root: report.Root{Step: e.Chain}}}
+	}
+	return origins
+}
+
+func gatherOrigins(r *report.Report, e *entry, followsWaits bool) (origins []origin) {
+	// A step may hold a root that a stronger one has outweighed.
+	type rootKey struct {
+		block string
+		kind  report.RootKind
+	}
+	isRoot, seen := map[rootKey]bool{}, map[report.StepID]bool{}
+	var sure, inferred []report.StepID
+	for _, finding := range e.all {
+		sure = append(sure, finding.Chain)
+		for _, root := range finding.Roots {
+			isRoot[rootKey{root.Block, root.Kind}] = true
+		}
+	}
+	for isInferred := false; len(sure)+len(inferred) > 0; sure = sure[1:] {
+		if len(sure) == 0 {
+			sure, inferred, isInferred = inferred, nil, true
+		}
+		id, step := sure[0], &r.Steps[sure[0]]
+		if seen[id] || step.IsWait() && !followsWaits {
+			continue
+		}
+		seen[id] = true
+		for _, root := range step.Roots {
+			if root.Step, root.Inferred = id, root.Inferred || isInferred; isRoot[rootKey{root.Block, root.Kind}] {
+				origins = append(origins, originsAt(root, step)...)
+			}
+		}
+		for _, cause := range step.Causes {
+			if cause.Inferred {
+				inferred = append(inferred, cause.Step)
+			} else {
+				sure = append(sure, cause.Step)
 			}
 		}
 	}
-	return distinct(roots), distinct(edits)
+	return origins
 }
 
-// openings say what started it all: the edited lines and what they change, and each other sort of root.
-func (st *story) openings(limit int, s style) (lines []string) {
-	if first := st.entries[0]; first.Action == report.Destroy {
-		text := s.say(report.Statement{Kind: report.IsDestroyed, Subject: first.Address, Because: &first.Grounds})
-		if others := countOf(st.entries) - 1; others > 0 {
-			text += fmt.Sprintf(" (likewise %d more)", others)
-		}
-		return []string{text}
-	}
-	roots, edits := st.causes()
-	atRoots, onTheWay := partition(establishedEdits(edits), func(edit report.Edit) bool { return edit.IsAtRoot })
-	edited, others := partition(roots, func(root report.Root) bool {
-		return root.Kind == report.PlannedChange && len(atRoots) > 0 && len(establishedEdits(st.report.Steps[root.Step].Edits)) > 0
-	})
-	if len(edited) > 0 {
-		lines = append(lines, editOpening(atRoots, edited, limit, s))
-	}
-	byKind := map[report.RootKind][]report.Root{}
-	var kinds []report.RootKind
-	for _, root := range others {
-		kinds, byKind[root.Kind] = append(kinds, root.Kind), append(byKind[root.Kind], root)
-	}
-	for _, kind := range distinct(kinds) {
-		for _, alike := range byCertainty(byKind[kind]) {
-			lines = append(lines, st.rootOpening(alike, limit, s))
+func originsAt(root report.Root, step *report.Step) (origins []origin) {
+	for _, edit := range step.Edits {
+		if !edit.Inferred && !root.Inferred {
+			origins = append(origins, origin{root, edit})
 		}
 	}
-	switch all := slices.Concat(atRoots, onTheWay); {
-	case len(edited) > 0 && len(onTheWay) > 0:
-		lines = append(lines, "There is also an edit on the way, at "+editPlaces(onTheWay, limit, s)+stageOf(onTheWay, s))
-	case len(edited) > 0:
-	case len(all) > 0:
-		lines = append(lines, fmt.Sprintf("The %s at %s%s", oneOrMany(len(runsOf(all)), "edit is", "edits are"), editPlaces(all, limit, s), stageOf(all, s)))
-	case slices.ContainsFunc(edits, func(edit report.Edit) bool { return !st.isAtRoot(edit, roots) }):
-		lines = append(lines, "The value comes from "+editPlaces(edits, limit, s)+", which may have been edited")
+	if len(origins) == 0 {
+		return []origin{{Root: root}}
 	}
-	return lines
-}
-
-// byCertainty sets the resources that are only inferred to be roots apart, since an opening is marked as a whole.
-func byCertainty(roots []report.Root) [][]report.Root {
-	isEstablished := map[string]bool{}
-	for _, root := range roots {
-		isEstablished[root.Address] = isEstablished[root.Address] || !root.Inferred
-	}
-	inferred, established := partition(roots, func(root report.Root) bool { return root.Inferred })
-	inferred = slices.DeleteFunc(inferred, func(root report.Root) bool { return isEstablished[root.Address] })
-	return slices.DeleteFunc([][]report.Root{established, inferred}, func(alike []report.Root) bool { return len(alike) == 0 })
-}
-
-func partition[T any](items []T, isFirst func(T) bool) (first, rest []T) {
-	for _, item := range items {
-		if isFirst(item) {
-			first = append(first, item)
-		} else {
-			rest = append(rest, item)
-		}
-	}
-	return first, rest
-}
-
-// isAtRoot is true for a line that the opening of a root names already.
-func (st *story) isAtRoot(edit report.Edit, roots []report.Root) bool {
-	return len(roots) > 0 && st.report.Steps[roots[0].Step].Location == edit.Location
-}
-
-// partsOf reads "the tags of 7 resources in module.net". An empty attribute stands for a whole resource.
-func partsOf(attributes []string, roots []report.Root, limit int, s style) string {
-	if slices.Contains(attributes, "") {
-		return subjectsOf(roots, s)
-	}
-	return "the " + s.list(distinct(attributes), limit) + " of " + subjectsOf(roots, s)
-}
-
-func (st *story) changedParts(roots []report.Root, limit int, s style) string {
-	var attributes []string
-	for _, root := range roots {
-		attributes = append(attributes, st.changedAttribute(root))
-	}
-	return partsOf(attributes, roots, limit, s)
-}
-
-func (st *story) changedAttribute(root report.Root) string {
-	statement := st.report.Steps[root.Step].Statement
-	if statement.Attribute == "" && statement.Because != nil {
-		return statement.Because.Attribute
-	}
-	return statement.Attribute
-}
-
-// subjectsOf names one or two resources. It counts more, and names the module that holds them all.
-func subjectsOf(roots []report.Root, s style) string {
-	count, module := 0, roots[0].Block
-	var addresses []string
-	for _, root := range roots {
-		count, addresses = count+max(root.Count, 1), append(addresses, root.Address)
-		module = sharedModule(module, root.Block)
-	}
-	switch {
-	case count == len(roots) && count <= 2:
-		return s.list(distinct(addresses), 2)
-	case !slices.ContainsFunc(roots, func(root report.Root) bool { return root.Block != roots[0].Block }):
-		return plural(count, "instance") + " of " + s.name(roots[0].Block)
-	case module != "":
-		return plural(count, "resource") + " in " + s.name(module)
-	}
-	return fmt.Sprintf("%s and %s", s.name(roots[0].Address), plural(count-1, "other resource"))
-}
-
-// sharedModule returns the path of the innermost module that two addresses without keys are both in.
-func sharedModule(a, b string) string {
-	first, second := strings.Split(a, "."), strings.Split(b, ".")
-	n := 0
-	for n+1 < min(len(first), len(second)) && first[n] == "module" && slices.Equal(first[n:n+2], second[n:n+2]) {
-		n += 2
-	}
-	return strings.Join(first[:n], ".")
-}
-
-// rootOpening words the roots of one kind by the step at which the first of them stands.
-func (st *story) rootOpening(roots []report.Root, limit int, s style) string {
-	root := roots[0]
-	step := st.report.Steps[root.Step]
-	if call := st.below(root.Step, report.CallsImpure); call != nil && root.Kind == report.ImpureFunction {
-		step = *call
-	}
-	text := s.say(step.Statement)
-	if step.Subject == "" {
-		text = s.name(root.Address) + ": " + text
-	}
-	var remarks []string
-	if others := countRoots(roots) - 1; others > 0 && root.Kind == report.PlannedChange {
-		text = "The plan changes " + st.changedParts(roots, limit, s)
-	} else if others > 0 {
-		remarks = append(remarks, fmt.Sprintf("likewise %d more", others))
-	}
-	if root.Kind != report.PlannedChange {
-		remarks = append(remarks, s.own(string(root.Kind)))
-	}
-	if root.Inferred {
-		remarks = append(remarks, "inferred")
-	}
-	if where := st.report.Own(step.Location); where.IsKnown() {
-		remarks = append(remarks, s.place(where))
-	}
-	if len(remarks) == 0 {
-		return text
-	}
-	return text + " (" + strings.Join(remarks, ", ") + ")"
-}
-
-func countRoots(roots []report.Root) (count int) {
-	for _, root := range roots {
-		count += max(root.Count, 1)
-	}
-	return count
-}
-
-// below returns the nearest step of a kind at or below another, or nil.
-func (st *story) below(start report.StepID, kind report.Kind) (found *report.Step) {
-	walk(st.report.Steps, start, func(id report.StepID) bool {
-		if found == nil && st.report.Steps[id].Kind == kind {
-			found = &st.report.Steps[id]
-		}
-		return found == nil
-	})
-	return found
+	return origins
 }
 
 // walk visits a step and its causes, nearest first and once each. Visit returns false to go no further down.

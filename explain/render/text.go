@@ -18,6 +18,7 @@ type Terminal struct {
 	Width int
 	// Verbose keeps every finding's whole chain.
 	Verbose bool
+	Shell   Shell
 }
 
 // brevity says how many of each thing a report shows. It counts the rest.
@@ -65,13 +66,21 @@ func (w textWriter) report(r *report.Report) error {
 		return err
 	}
 	told := &told{fixes: map[string]bool{}, hasRow: addressesOf(o.rows), chains: newOutliner(r, terminal, true)}
-	for _, st := range o.stories[:min(len(o.stories), limits.stories)] {
+	shown, hidden := o.shownStories(limits.stories)
+	for _, st := range shown {
 		w.line()
 		w.story(st, told, limits)
 	}
+	s := terminal.naming(limits.names + 1)
+	for _, remarks := range [][]remark{w.Shell.today(r, s), o.forGood(hidden, told.fixes, limits.remarks, s)} {
+		if len(remarks) > 0 {
+			w.line()
+			w.remarks(remarks, bold)
+		}
+	}
 	closing := hints(r, terminal)
-	if hidden := len(o.stories) - limits.stories; hidden > 0 {
-		closing = append(closing, fmt.Sprintf("--verbose explains %s.", plural(hidden, "more cause")))
+	if len(hidden) > 0 {
+		closing = append(closing, fmt.Sprintf("--verbose explains %s.", plural(len(hidden), "more cause")))
 	}
 	if patch := o.patchLine(terminal); patch != "" || len(closing) > 0 {
 		w.line()
@@ -112,10 +121,10 @@ func (w textWriter) summary(o *overview, limits brevity) error {
 	return nil
 }
 
-// shownRows counts the rows that are in plain view. One that loses data always is.
+// shownRows counts the rows that are in plain view. One that loses data, or may fail the apply, always is.
 func shownRows(rows []*entry, limit int) int {
 	shown := min(len(rows), limit)
-	for shown < len(rows) && rows[shown].Harm == report.LostData {
+	for shown < len(rows) && (rows[shown].Harm == report.LostData || len(rows[shown].Obstacles) > 0) {
 		shown++
 	}
 	return shown
@@ -150,7 +159,7 @@ func (w textWriter) story(st *story, told *told, limits brevity) {
 			w.values(" of "+e.label(terminal), e.Values)
 		}
 	}
-	w.remarks(st.fixes(told.fixes, limits.remarks, s), bold)
+	w.remarks(st.withoutStaged().fixes(told.fixes, limits.remarks, s), bold)
 }
 
 // outline is the tree from a story's cause down to its entries.
@@ -161,7 +170,7 @@ func (st *story) outline(limits brevity, s style) (lines []outlineLine) {
 			return append(lines, outlineLine{text: s.own(fmt.Sprintf("and %s, which --verbose shows", plural(len(routes)-n, "more way"))), last: []bool{true}})
 		}
 		last := []bool{n == len(routes)-1}
-		for _, text := range r.lines(st, limits.names, s) {
+		for _, text := range r.lines(st, limits.names, len(routes) > 2, s) {
 			lines = append(lines, outlineLine{text: text, last: last})
 			last = append(slices.Clip(last), true)
 		}
@@ -174,7 +183,7 @@ func (w textWriter) finding(r *report.Report, e *entry, told *told) {
 	s, alone := terminal.naming(math.MaxInt), &story{report: r, entries: []*entry{e}}
 	w.remarks(alone.verdicts(1, s), "")
 	if e.Harm == report.LostData {
-		w.labelled(red, "Note ("+dataLossCode+"):", "It holds data, which is destroyed with it.")
+		w.labelled(red, "Note ("+report.DataLoss+"):", "It holds data, which is destroyed with it.")
 	}
 	w.remarks(alone.warnings(s), yellow)
 	w.remarks(alone.consequences(told.hasRow, math.MaxInt, s), "")

@@ -6,6 +6,7 @@ func init() {
 	define(wordings{
 		report.ComesOutSame:                "<{because}, and >{attribute} will come out as it is now<, provided that {names} {names?answers:answer} as before>",
 		report.ChangesOnlyWith:             "{attribute} changes only with the needless change of {other}, and would stay as it is without that<, provided that {names} {names?answers:answer} as before>",
+		report.AllComeOutSame:              "each value would come out as it is now<, provided that {names} {names?answers:answer} as before>",
 		report.WillDiffer:                  "{attribute} will differ from what is deployed<: {because}>",
 		report.AndEdited:                   "{because}, and the argument {attribute} of {subject} has changed",
 		report.KnownToDiffer:               "{attribute} is known, and differs from what is deployed",

@@ -8,8 +8,8 @@ func init() {
 
 		report.NoKnownEdit:     "tfexplain knows no edit of the source that would keep the value known",
 		report.StillChanges:    "the edit would not end it<: {because}>",
-		report.NextPlanDecides: "no edit is sure to end it. With the patch from `tfexplain fix`, {names} {names?is:are} read while planning, so the next plan will tell",
-		report.OnlyByLoosening: "no edit keeps the whole order. For the one that does not, run {other}",
+		report.NextPlanDecides: "no edit is sure to end it. With the patch, {names} {names?is:are} read while planning, so the next plan will tell",
+		report.OnlyByLoosening: "no edit keeps the whole order. {other} writes one that gives some up",
 
 		report.NoSourceToPatch:     "the planned source is not at hand. Run tfexplain in the root module's folder, or give --source DIR",
 		report.IsDownloaded:        "the module< {subject}> is downloaded, and an edit there would be lost at the next `terraform init`",

@@ -1,13 +1,14 @@
 package render
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
 )
 
 // wrap breaks text into lines of at most the given width, at spaces. A word that is too long for
-// a line of its own, as an address can be, is broken after a dot or a slash if it has one.
+// a line of its own, as an address can be, is broken after a dot or a slash.
 func wrap(text string, width int) (lines []string) {
 	if len(text) <= width {
 		return []string{text}
@@ -24,6 +25,9 @@ func wrap(text string, width int) (lines []string) {
 		}
 		for size > width {
 			head := headOf(word, width)
+			if head == word {
+				break
+			}
 			lines, word, size = append(lines, head), word[len(head):], size-twwidth.Width(head)
 		}
 		line, used = word, size
@@ -36,17 +40,17 @@ func wrap(text string, width int) (lines []string) {
 	return lines
 }
 
+// headOf ends at the last dot or slash that fits, or else at the first. It never breaks a name.
 func headOf(word string, width int) string {
-	end, used := 0, 0
+	end := 0
 	for at, r := range word {
-		used += twwidth.Width(string(r))
-		if used > width && at > 0 {
+		if r != '.' && r != '/' {
+			continue
+		}
+		if end > 0 && twwidth.Width(word[:at+1]) > width {
 			break
 		}
-		end = at + len(string(r))
+		end = at + 1
 	}
-	if joint := strings.LastIndexAny(word[:end], "./"); joint >= end/2 {
-		return word[:joint+1]
-	}
-	return word[:end]
+	return word[:cmp.Or(end, len(word))]
 }

@@ -72,8 +72,6 @@ const (
 // Edit is a changed line that causes a change in the plan.
 type Edit struct {
 	Location
-	// Changes is the attribute of a root that the line changes, if it is one.
-	Changes string
 	// IsAtRoot is false for a line that reaches the finding on the way from a root, such as a new depends_on.
 	IsAtRoot bool
 	// Commit is empty unless the edit is committed.
@@ -94,6 +92,8 @@ type Step struct {
 	// Roots are the chains that end here, and Edits the changed lines behind them.
 	Roots []Root
 	Edits []Edit
+	// Changes is the attribute that changes at a root, if it is one.
+	Changes string
 }
 
 // Link leads to a step's cause.

@@ -6,6 +6,7 @@ const (
 	ChangesOnlyWith             Kind = "changes_only_with"
 	WillDiffer                  Kind = "will_differ"
 	TakesNewValue               Kind = "takes_new_value"
+	AllComeOutSame              Kind = "all_come_out_same"
 	GzipMayDiffer               Kind = "gzip_may_differ"
 	AndEdited                   Kind = "and_edited"
 	KnownToDiffer               Kind = "known_to_differ"

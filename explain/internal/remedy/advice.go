@@ -5,6 +5,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
 
 	"tfexplain/explain/internal/patch"
 	"tfexplain/explain/internal/remedy/offers"
@@ -141,7 +142,7 @@ func (a *advisor) status(g *goal, final *solution) report.PatchStatus {
 		}
 		return report.PatchStatus{Declined: decides}
 	case len(a.traded(g)) > 0:
-		return report.PatchStatus{Declined: &report.Statement{Kind: report.OnlyByLoosening, Other: a.request.Command + " --loosen-order"}}
+		return report.PatchStatus{Declined: &report.Statement{Kind: report.OnlyByLoosening, Other: strings.TrimSpace(a.request.Command + " --loosen-order")}}
 	}
 	for _, problem := range slices.Concat(g.own, g.near, g.far) {
 		if refusal, ok := errors.AsType[*patch.Refusal](a.obstacle(problem)); ok && !problem.IsDormant {

@@ -20,7 +20,7 @@ type Request struct {
 	ForPatch bool
 	// LoosensOrder lets the patch hold the edits that give some order up.
 	LoosensOrder bool
-	// Command is what the user runs to get the patch.
+	// Command is what the user runs to get the patch. It is empty if they just have.
 	Command string
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"tfexplain/explain/internal/memo"
-	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 )
@@ -111,9 +110,6 @@ func (s *Summary) visit(step *Step, inferred bool) {
 	}
 	for _, edit := range step.Edits {
 		edit.Inferred, edit.IsAtRoot = edit.Inferred || inferred, len(step.Roots) > 0
-		if edit.IsAtRoot && len(step.Path) > 0 {
-			edit.Changes = provider.Mirrored(step.Path[0].Name)
-		}
 		s.Edits = append(s.Edits, edit)
 	}
 }

@@ -108,7 +108,7 @@ func (c commenter) markdown(limit int) string {
 		return ""
 	}
 	return render.Markdown(c.sections, render.MarkdownOptions{
-		Name: c.key, Limit: limit, Link: link, NoHTML: c.target.ShowsHTML(), Verbose: c.verbose,
+		Name: c.key, Limit: limit, Link: link, NoHTML: c.target.ShowsHTML(), Verbose: c.verbose, Shell: c.env.shell(),
 	})
 }
 

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -67,7 +69,18 @@ func (env Environment) linesIn(revision func(*history.Repository) string) (lineO
 // terminal describes where the text report goes.
 func (env Environment) terminal(verbose bool) render.Terminal {
 	colour := isTerminal(env.Stdout) && env.Getenv("NO_COLOR") == "" && env.Getenv("TERM") != "dumb"
-	return render.Terminal{Colour: colour, Width: env.width(), Verbose: verbose}
+	return render.Terminal{Colour: colour, Width: env.width(), Verbose: verbose, Shell: env.shell()}
+}
+
+// shell says what will read the commands of the stages. Git's own shell on Windows sets MSYSTEM.
+func (env Environment) shell() render.Shell {
+	switch {
+	case env.Getenv("ATLANTIS_TERRAFORM_VERSION") == "":
+		return render.Shell{IsPowerShell: runtime.GOOS == "windows" && env.Getenv("MSYSTEM") == ""}
+	case env.Getenv("PROJECT_NAME") != "":
+		return render.Shell{Atlantis: []string{"-p", env.Getenv("PROJECT_NAME")}}
+	}
+	return render.Shell{Atlantis: []string{"-d", cmp.Or(env.Getenv("REPO_REL_DIR"), "."), "-w", cmp.Or(env.Getenv("WORKSPACE"), "default")}}
 }
 
 func (env Environment) width() int {

@@ -61,7 +61,7 @@ cannot judge is an error. A .tfexplain.hcl file accepts known findings.`,
 		case "text":
 			err = env.terminal(output.verbose).Report(env.Stdout, sections)
 		case "markdown":
-			_, err = io.WriteString(env.Stdout, render.Markdown(sections, render.MarkdownOptions{Verbose: output.verbose}))
+			_, err = io.WriteString(env.Stdout, render.Markdown(sections, render.MarkdownOptions{Verbose: output.verbose, Shell: env.shell()}))
 		case "json":
 			env.tellWarnings(sections...)
 			err = render.JSON(env.Stdout, sections, audits)
