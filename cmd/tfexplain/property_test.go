@@ -267,13 +267,17 @@ func TestTheReportItselfHoldsNoSecret(t *testing.T) {
 	}
 }
 
+var longName = regexp.MustCompile(`\w{24}`)
+
 func TestTheReportFitsTheTerminal(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c, width := drawCase(t), rapid.IntRange(70, 140).Draw(t, "width")
 		flags := append(c.levels()[rapid.IntRange(0, 2).Draw(t, "level")], "--verbose="+strconv.FormatBool(rapid.Bool().Draw(t, "verbose")))
 		done := runWith(map[string]string{"COLUMNS": strconv.Itoa(width)}, c.plan, flags...)
 		for line := range strings.SplitSeq(done.stdout, "\n") {
-			if done.status != 0 || utf8.RuneCountInString(line) > width {
+			// A command must stay whole to be pasted, and a name to be searched for.
+			isWhole := strings.Contains(line, " apply -target=") || longName.MatchString(line)
+			if done.status != 0 || utf8.RuneCountInString(line) > width && !isWhole {
 				t.Fatalf("exit %d, or this is wider than %d:\n%s", done.status, width, line)
 			}
 		}

@@ -72,8 +72,8 @@ func TestWhatIsNotClearlyARenameIsADestroyWithItsCandidates(t *testing.T) {
 func TestTheTableStartsWithWhatCanHurt(t *testing.T) {
 	c := recordedCase("protected-and-named")
 	text := output(t, c.plan, c.levels()[2]...)
-	order := regexp.MustCompile(`(?s)^4 replacements.* 1 other resource is destroyed\. Data would be lost in 2 resources\.` +
-		`.*\n  aws_dynamodb_table\.orders .*loses data\n  aws_kms_key\.old .*destroyed, loses data\n  aws_instance\.worker .*\n  aws_iam_role\.worker ` +
+	order := regexp.MustCompile(`(?s)^4 replacements.* 1 other resource is destroyed\. Data would be lost in 2 resources\. The apply will fail on 2` +
+		`.*\n  aws_dynamodb_table\.orders .*loses data, see warning\n  aws_kms_key\.old .*destroyed, loses data\n  aws_iam_role\.worker .*\n  aws_instance\.worker ` +
 		`[^\n]*\n  Also 1 routine change \(real\): terraform_data\.deploy\.\n`)
 	if !order.MatchString(text) {
 		t.Errorf("the order is wrong:\n%s", text)

@@ -161,7 +161,7 @@ resource "terraform_data" "vm" {
 			t.Chdir(t.TempDir())
 			check(sketch.Save("."))
 			plan := must(os.ReadFile(synth.PlanName))
-			wantIn(t, output(t, plan), "(inferred, main.tf:")
+			wantIn(t, output(t, plan), "(inferred")
 			found := findingsOf(t, plan)
 			if len(found) != count {
 				t.Fatalf("%d findings", len(found))

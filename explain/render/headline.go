@@ -180,7 +180,7 @@ func caveat(r *report.Report) string {
 // stillHappens keeps "needless" from being read as "safe to apply". The stages say so themselves.
 func stillHappens(r *report.Report) string {
 	for _, finding := range r.Findings {
-		if !r.Errored && len(r.Stages) == 0 && finding.Action != report.Update && finding.Verdict.IsNeedless() && finding.Accepted == nil {
+		if !r.Errored && finding.AfterStages == "" && finding.Action != report.Update && finding.Verdict.IsNeedless() && finding.Accepted == nil {
 			return "Terraform carries out a needless change like any other."
 		}
 	}

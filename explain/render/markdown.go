@@ -161,7 +161,7 @@ func (w *markdownWriter) stories(o *overview, s style) {
 			w.story(st, told, s)
 		}
 	}
-	if closing := slices.Concat(w.options.Shell.today(o.Report, s), o.forGood(hidden, told.fixes, oneScreen.remarks, s)); len(closing) > 0 && w.take(advicePart) {
+	if closing := slices.Concat(w.options.Shell.today(o.Report, s), o.forGood(hidden, told.fixes, oneScreen.fixes, s)); len(closing) > 0 && w.take(advicePart) {
 		w.remarks(closing)
 	}
 	w.folded("The other causes", causesPart, len(hidden), func(n int) { w.story(hidden[n], told, s) })
@@ -187,7 +187,7 @@ func (w *markdownWriter) story(st *story, told *told, s style) {
 		w.WriteString("\n")
 	}
 	w.remarks(slices.Concat(st.verdicts(limits.remarks, s.naming(limits.names)), st.warnings(s), st.consequences(told.hasRow, limits.names, s)))
-	w.remarks(st.withoutStaged().fixes(told.fixes, limits.remarks, s))
+	w.remarks(st.withoutStaged().fixes(told.fixes, limits.fixes, s))
 	withValues := slices.DeleteFunc(slices.Clone(st.entries), func(e *entry) bool { return len(e.Values) == 0 })
 	w.folded("Values", valuesPart, len(withValues), func(n int) { w.values(withValues[n].Address, withValues[n].Values) })
 	// Without folds, the rest would bury the report.

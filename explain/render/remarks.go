@@ -134,9 +134,10 @@ func (st *story) fixes(given map[string]bool, limit int, s style) (remarks []rem
 	for _, e := range st.entries {
 		for _, advice := range e.Advice {
 			// The verdict already says that a follower goes with its cause, and the opening which edit to approve.
-			isSaid := advice.Code == "fix_upstream" && len(given) > 0 || advice.Code == "accept_change" && len(editsOf(st.origins)) > 0
+			isSaid := advice.Code == "fix_upstream" && len(given) > 0 ||
+				advice.Code == "accept_change" && (given[advice.Code] || len(st.origins) == 0 || len(editsOf(st.origins)) > 0)
 			if key := raw.say(advice.Do); !given[key] && !isSaid {
-				given[key], fresh = true, append(fresh, advice)
+				given[key], given[advice.Code], fresh = true, true, append(fresh, advice)
 			}
 		}
 	}

@@ -159,6 +159,7 @@ func (r *route) lines(st *story, limit int, isShort bool, s style) []string {
 	s = r.within(s)
 	target, count := r.target(st, limit, s)
 	reads := fmt.Sprintf("%s %s not read until apply", s.list(r.reads, limit), oneOrMany(len(r.reads), "is", "are"))
+	someReads := oneOrMany(len(r.reads), "a data source", "data sources")
 	effect := fmt.Sprintf("%s, so %s %s unknown", reads, target, oneOrMany(count, "is", "are"))
 	switch {
 	case r.link.Kind == report.TriggeredBy:
@@ -169,10 +170,12 @@ func (r *route) lines(st *story, limit int, isShort bool, s style) []string {
 		return []string{text}
 	case len(r.reads) == 0:
 		return []string{fmt.Sprintf("%s %s %s", target, oneOrMany(count, "uses", "use"), r.usedValue(s))}
+	case r.link.IsWait() && isShort && (waitOf(r.link).Kind == report.WaitsByDependsOn || waitOf(r.link).Kind == report.WaitsByReference):
+		return []string{r.waitLine(st.report, s.list(r.reads, limit), whole)}
 	case r.link.IsWait() && isShort:
-		return []string{r.waitLine(st.report, whole) + ", so " + reads}
+		return []string{r.waitLine(st.report, someReads, whole) + ", so " + reads}
 	case r.link.IsWait():
-		return []string{r.waitLine(st.report, whole), effect}
+		return []string{r.waitLine(st.report, someReads, whole), effect}
 	case r.link.Kind != "":
 		return []string{"a data source uses " + r.usedValue(s), effect}
 	}
@@ -199,12 +202,12 @@ func (r *route) usedValue(s style) string {
 }
 
 // waitLine says which line makes the reads wait, and for what.
-func (r *route) waitLine(rep *report.Report, s style) string {
+func (r *route) waitLine(rep *report.Report, who string, s style) string {
 	wait, target := waitOf(r.link), s.list(distinct(r.targets), s.maxNames)
 	if r.link.Kind == report.WaitsForAllAbove {
 		target = "all in or behind " + target
 	}
-	who, culprit := oneOrMany(len(r.reads), "a data source", "data sources"), s.own("depends_on")
+	culprit := s.own("depends_on")
 	switch wait.Kind {
 	case report.WaitsByReference:
 		culprit = "a reference"

@@ -68,23 +68,26 @@ func (sh Shell) today(r *report.Report, s style) (remarks []remark) {
 	return remarks
 }
 
-func gains(r *report.Report) string {
-	counts := map[report.AfterStages]int{}
+// gains says what the stages do for the findings, and what they do not.
+func gains(r *report.Report) (text string) {
+	counts, unhelped := map[report.AfterStages]int{}, 0
 	for _, finding := range r.Findings {
 		counts[finding.AfterStages]++
+		if finding.AfterStages == "" && finding.Verdict.IsNeedless() {
+			unhelped++
+		}
 	}
-	var gains []string
 	if slices.ContainsFunc(r.Failures, func(failure *report.Finding) bool { return failure.AfterStages != "" }) {
-		gains = append(gains, "makes the unknown "+oneOrMany(len(r.Failures), "value", "values")+" known")
+		text += " The last plan will know what this one does not."
 	}
 	if count := counts[report.Gone]; count > 0 {
-		gains = append(gains, fmt.Sprintf("spares %d that a plain apply would change", count))
+		text += " That spares " + plural(count, "needless change") + "."
 	}
 	if count := counts[report.Decided]; count > 0 {
-		gains = append(gains, fmt.Sprintf("lets the last plan decide %d", count))
+		text += fmt.Sprintf(" The last plan shows whether %s %s needed.", plural(count, oneOrMany(min(counts[report.Gone], 1), "other", "change")), oneOrMany(count, "is", "are"))
 	}
-	if len(gains) == 0 {
-		return ""
+	if unhelped > 0 {
+		text += fmt.Sprintf(" It still makes %s: fix %s first.", plural(unhelped, "needless change"), oneOrMany(unhelped, "that", "those"))
 	}
-	return " That " + strings.Join(gains, ", and ") + "."
+	return text
 }

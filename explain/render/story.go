@@ -77,7 +77,8 @@ func causeOf(r *report.Report, e *entry, one origin) string {
 		return "moved from " + topModule(sharedModule(one.Block, one.Block))
 	case one.edit.IsKnown():
 		return place(one.edit.Location)
-	case one.Kind == report.PlannedChange && one.Block != e.Block && step.Changes != "":
+	case one.Kind == report.PlannedChange && one.Block != e.Block && step.Changes != "" && len(e.Roots) > 2:
+		// Without the history, the same change to many resources is likely one edit.
 		return "changed " + step.Changes
 	}
 	return string(one.Kind) + " " + localName(one.Block, e.Module)

@@ -22,11 +22,11 @@ type Terminal struct {
 }
 
 // brevity says how many of each thing a report shows. It counts the rest.
-type brevity struct{ rows, stories, routes, remarks, names int }
+type brevity struct{ rows, stories, routes, remarks, fixes, names int }
 
 var (
-	oneScreen  = brevity{rows: 10, stories: 5, routes: 4, remarks: 2, names: 2}
-	everything = brevity{math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt}
+	oneScreen  = brevity{rows: 10, stories: 5, routes: 4, remarks: 2, fixes: 5, names: 2}
+	everything = brevity{math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt}
 )
 
 // Report writes the report on one or more plans.
@@ -72,7 +72,7 @@ func (w textWriter) report(r *report.Report) error {
 		w.story(st, told, limits)
 	}
 	s := terminal.naming(limits.names + 1)
-	for _, remarks := range [][]remark{w.Shell.today(r, s), o.forGood(hidden, told.fixes, limits.remarks, s)} {
+	for _, remarks := range [][]remark{w.Shell.today(r, s), o.forGood(hidden, told.fixes, limits.fixes, s)} {
 		if len(remarks) > 0 {
 			w.line()
 			w.remarks(remarks, bold)
@@ -159,7 +159,7 @@ func (w textWriter) story(st *story, told *told, limits brevity) {
 			w.values(" of "+e.label(terminal), e.Values)
 		}
 	}
-	w.remarks(st.withoutStaged().fixes(told.fixes, limits.remarks, s), bold)
+	w.remarks(st.withoutStaged().fixes(told.fixes, limits.fixes, s), bold)
 }
 
 // outline is the tree from a story's cause down to its entries.

@@ -44,7 +44,7 @@ func wrap(text string, width int) (lines []string) {
 func headOf(word string, width int) string {
 	end := 0
 	for at, r := range word {
-		if r != '.' && r != '/' {
+		if r != '.' && r != '/' || strings.HasPrefix(word[at+1:], "/") {
 			continue
 		}
 		if end > 0 && twwidth.Width(word[:at+1]) > width {

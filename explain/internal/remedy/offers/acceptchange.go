@@ -49,7 +49,11 @@ func acceptOptions(finding *rules.Finding) []*Offer {
 	case len(edits) > 0:
 		return []*Offer{{do: report.Statement{Kind: acceptEdit, Location: edits[0].Location, Count: len(edits), Total: len(edits) - 1}}}
 	case finding.Verdict == report.Real && len(finding.Paths) > 0:
-		return []*Offer{{do: report.Statement{Kind: acceptUnseen, Attribute: finding.Grounds.Attribute, Location: report.At(finding.Range)}}}
+		do := report.Statement{Kind: acceptUnseen, Location: report.At(finding.Range)}
+		if names := finding.Attributes(); len(names) == 1 {
+			do.Attribute = names[0]
+		}
+		return []*Offer{{do: do}}
 	}
 	return nil
 }
