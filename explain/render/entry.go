@@ -31,6 +31,9 @@ func entriesOf(findings []*report.Finding) (entries []*entry) {
 	var likenesses []string
 	for _, finding := range findings {
 		k := key{finding.Block, likenessOf(finding) + causes.of(finding)}
+		if module := movedModule(finding); module != "" && finding.Harm != report.LostData {
+			k = key{module, module + string(finding.Verdict)}
+		}
 		if byBlock[k] == nil {
 			if byLikeness[k.likeness] == nil {
 				likenesses = append(likenesses, k.likeness)
@@ -42,6 +45,9 @@ func entriesOf(findings []*report.Finding) (entries []*entry) {
 	}
 	for _, likeness := range likenesses {
 		alike := byLikeness[likeness]
+		if first := alike[0]; movedModule(first.Finding) != "" {
+			first.Finding = slices.MinFunc(first.all, func(a, b *report.Finding) int { return byHarm(&entry{Finding: a}, &entry{Finding: b}) })
+		}
 		if len(alike) > maxSeparateCalls {
 			for _, other := range alike[1:] {
 				alike[0].all = append(alike[0].all, other.all...)
@@ -111,6 +117,8 @@ func (c causeKeys) of(finding *report.Finding) string {
 // label names the entry's resources.
 func (e *entry) label(s style) string {
 	switch {
+	case len(e.all) > 1 && movedModule(e.Finding) != "" && e.Harm != report.LostData:
+		return s.name(movedModule(e.Finding))
 	case e.blocks > 1:
 		return fmt.Sprintf("%s and %d like it", s.name(e.Address), len(e.all)-1)
 	case len(e.all) > 1:
@@ -168,4 +176,15 @@ func countOf(entries []*entry) (count int) {
 		count += len(e.all)
 	}
 	return count
+}
+
+// movedModule is the module that takes a finding along to its new address, if it moves as a whole.
+func movedModule(finding *report.Finding) string {
+	if finding.Action != report.Recreate || len(finding.Advice) == 0 {
+		return ""
+	}
+	if from := finding.Advice[0].Do.Subject; strings.HasPrefix(from, "module.") && strings.HasPrefix(finding.Address, from) && !strings.Contains(from, finding.Type+".") {
+		return from
+	}
+	return ""
 }

@@ -147,10 +147,12 @@ func (st *story) rootOpening(origins []origin, limit int, s style) string {
 		if slices.ContainsFunc(origins, func(one origin) bool { return st.report.Own(st.report.Steps[one.Step].Location) != where }) {
 			where = report.Location{}
 		}
+	case others > 0 && step.Kind == report.IsRenamedFrom:
+		text = subjectsOf(origins, s) + " have new addresses, and no moved block says so"
 	case others > 0:
 		remarks = append(remarks, fmt.Sprintf("likewise %d more", others))
 	}
-	if root.Kind != report.PlannedChange {
+	if root.Kind != report.PlannedChange && root.Kind != report.AddressChanged {
 		remarks = append(remarks, s.own(string(root.Kind)))
 	}
 	if root.Inferred {

@@ -190,7 +190,7 @@ func (o *overview) foldedLines(limit int, s style) (lines []string) {
 		if judged := slices.DeleteFunc(slices.Clone(findings), func(f *report.Finding) bool { return f.Verdict == "" }); len(judged) == len(findings) {
 			verdicts = " (" + strings.TrimLeft(countVerdicts(judged), ",: ") + ")"
 		}
-		lines = append(lines, fmt.Sprintf("Also %s%s%s: %s.", plural(len(findings), noun), tail, verdicts, labelsOf(entries, limit, s)))
+		lines = append(lines, fmt.Sprintf("Also %s%s%s: %s.", plural(len(findings), noun), tail, verdicts, labelsOf(entries, max(limit-1, 1), s)))
 	}
 	add(o.routine, "routine change", "")
 	add(o.updates, "update", ` "(known after apply)"`)

@@ -71,32 +71,32 @@ func (st *story) opensWith(e *entry) bool {
 
 // warnings are the story's obstacles and notes, one of each kind. Lost data is marked in the table instead.
 func (st *story) warnings(s style) (remarks []remark) {
-	places, counts := map[report.Kind]int{}, map[report.Kind]int{}
+	type warning struct {
+		label, address string
+		report.Statement
+	}
+	var all []warning
 	for _, e := range st.entries {
-		add := func(label string, statement report.Statement) {
-			counts[statement.Kind]++
-			if counts[statement.Kind] > 1 {
-				return
+		for _, finding := range e.all {
+			for _, obstacle := range finding.Obstacles {
+				all = append(all, warning{"Warning:", finding.Address, obstacle})
 			}
-			text := s.sentence(statement)
-			if len(st.entries) > 1 {
-				text = fmt.Sprintf("for %s, %s", e.label(s), text)
-			}
-			places[statement.Kind], remarks = len(remarks), append(remarks, remark{label: label, text: text})
-		}
-		for _, obstacle := range e.Obstacles {
-			add("Warning:", obstacle)
-		}
-		for _, note := range e.Notes {
-			if note.Code != report.DataLoss {
-				add("Note ("+note.Code+"):", note.Message)
+			for _, note := range finding.Notes {
+				if note.Code != report.DataLoss {
+					all = append(all, warning{"Note (" + note.Code + "):", finding.Address, note.Message})
+				}
 			}
 		}
 	}
-	for kind, count := range counts {
-		if count > 1 {
-			remarks[places[kind]].text += fmt.Sprintf(" The same goes for %d more.", count-1)
+	for _, alike := range groupBy(all, func(one warning) string { return string(one.Kind) }) {
+		text := s.sentence(alike[0].Statement)
+		if countOf(st.entries) > 1 {
+			text = fmt.Sprintf("for %s, %s", s.name(alike[0].address), text)
 		}
+		if len(alike) > 1 {
+			text += fmt.Sprintf(" The same goes for %d more.", len(alike)-1)
+		}
+		remarks = append(remarks, remark{label: alike[0].label, text: text})
 	}
 	return remarks
 }

@@ -70,13 +70,11 @@ func causeOf(r *report.Report, e *entry, one origin) string {
 		return raw.say(e.Grounds)
 	case step.Kind == report.ShiftsFrom || step.Kind == report.ShiftsTo:
 		return "shifted in " + one.Block
-	case e.Action == report.Recreate:
-		// A module that moves renames all that it holds.
-		return "moved from " + topModule(e.Module)
-	case one.Kind == report.AddressChanged:
-		return "moved from " + topModule(sharedModule(one.Block, one.Block))
 	case one.edit.IsKnown():
 		return place(one.edit.Location)
+	case one.Kind == report.AddressChanged:
+		// A module that moves renames all that it holds.
+		return "moved from " + topModule(sharedModule(one.Block, one.Block))
 	case one.Kind == report.PlannedChange && one.Block != e.Block && step.Changes != "" && len(e.Roots) > 2:
 		// Without the history, the same change to many resources is likely one edit.
 		return "changed " + step.Changes
@@ -140,7 +138,8 @@ func gatherOrigins(r *report.Report, e *entry, followsWaits bool) (origins []ori
 
 func originsAt(root report.Root, step *report.Step) (origins []origin) {
 	for _, edit := range step.Edits {
-		if !edit.Inferred && !root.Inferred {
+		// One line is enough to show where something has moved to.
+		if !edit.Inferred && !root.Inferred && (root.Kind != report.AddressChanged || len(origins) == 0) {
 			origins = append(origins, origin{root, edit})
 		}
 	}

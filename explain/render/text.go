@@ -72,11 +72,9 @@ func (w textWriter) report(r *report.Report) error {
 		w.story(st, told, limits)
 	}
 	s := terminal.naming(limits.names + 1)
-	for _, remarks := range [][]remark{w.Shell.today(r, s), o.forGood(hidden, told.fixes, limits.fixes, s)} {
-		if len(remarks) > 0 {
-			w.line()
-			w.remarks(remarks, bold)
-		}
+	if remarks := slices.Concat(w.Shell.today(r, s), o.forGood(hidden, told.fixes, limits.fixes, s)); len(remarks) > 0 {
+		w.line()
+		w.remarks(remarks, bold)
 	}
 	closing := hints(r, terminal)
 	if len(hidden) > 0 {

@@ -65,7 +65,7 @@ func (p *proof) isOneObject(move *Move) bool {
 		return false
 	case like.hasSameName:
 		return true
-	case like.retagged || !p.areUsersUnchanged(move):
+	case like.isEdited || !p.areUsersUnchanged(move):
 		return false
 	}
 	return p.movesWithItsModule(move) || onlyGainsKeys(move) || p.isUnchanged(move.From, move.To) && p.isStillUsed(move)
@@ -74,7 +74,7 @@ func (p *proof) isOneObject(move *Move) bool {
 // isUnchanged is true when the configuration asks for the deployed object. Without source, only the known values can say otherwise.
 func (p *proof) isUnchanged(old, coming *planmodel.Instance) bool {
 	like := p.likenessOf(old, coming)
-	return !like.differs && !like.retagged && (len(like.undecided) == 0 || !p.Future.Resource(coming).Module.HasSource)
+	return !like.differs && !like.isEdited && (len(like.undecided) == 0 || !p.Future.Resource(coming).Module.HasSource)
 }
 
 // deployedAs returns the instance whose object a user has now, or nil for a new one.
@@ -92,7 +92,7 @@ func (p *proof) deployedAs(user *planmodel.Instance) *planmodel.Instance {
 func (p *proof) areUsersUnchanged(move *Move) bool {
 	return !p.usedByAbandoned()[move.From.Block()] && !slices.ContainsFunc(p.usersOf(move.To), func(user *planmodel.Instance) bool {
 		old := p.deployedAs(user)
-		return old == nil || p.likenessOf(old, user).differs || p.likenessOf(old, user).retagged
+		return old == nil || p.likenessOf(old, user).differs || p.likenessOf(old, user).isEdited
 	})
 }
 
@@ -166,7 +166,7 @@ func (p *proof) movesWithItsModule(move *Move) bool {
 				return false
 			}
 			like := p.likenessOf(old, pair.To)
-			if like.differs || like.retagged {
+			if like.differs || like.isEdited {
 				return false
 			}
 			hasIdentity = hasIdentity || like.hasSameName
@@ -222,7 +222,7 @@ func hasSameProvider(future *eval.Evaluator, old, coming *planmodel.Instance) (i
 // doubtOf says why an object may be replaced even with a moved block.
 func doubtOf(future *eval.Evaluator, old, coming *planmodel.Instance, like likeness) *report.Statement {
 	mayForce := func(name string) bool {
-		return !provider.KnowsForcing(old.Resource.Type) || provider.ForcesReplacement(old.Resource.Type, name)
+		return provider.MayForceReplacement(old.Resource.Type, name)
 	}
 	doubt := &report.Statement{Kind: report.MayDifferAfterMove, Other: coming.Address()}
 	_, knowsProvider := hasSameProvider(future, old, coming)

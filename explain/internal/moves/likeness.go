@@ -21,8 +21,8 @@ type likeness struct {
 	same, undecided []string
 	// dropped are the attributes that the object has and the configuration leaves unset.
 	dropped []string
-	// retagged is true when the tags differ, which alone does not make it another thing.
-	retagged bool
+	// isEdited is true when something differs that an update changes in place. Only a unique name then shows that it is the same thing.
+	isEdited bool
 	// hasSameName is true when both have a name that no two objects can have.
 	hasSameName bool
 	assumed     *eval.Lookups
@@ -45,10 +45,9 @@ func compare(old, coming *planmodel.Instance, evaluator *eval.Evaluator) (like l
 		case !isSet && (coming.Updated() || !planned.IsKnown()):
 			// The provider computes it, or has kept it from the object that is now at that address.
 		case form.CompareKnown(deployed, withUnsetAs(deployed, planned)) == stored.Different:
-			if !provider.IsTags(name) {
+			if like.addDifference(old, name); like.differs {
 				return likeness{differs: true}
 			}
-			like.retagged = true
 		case !isSet || planmodel.IsEmpty(planned):
 		case planned.IsWhollyKnown():
 			like.same = append(like.same, name)
@@ -58,6 +57,19 @@ func compare(old, coming *planmodel.Instance, evaluator *eval.Evaluator) (like l
 	}
 	like.hasSameName = haveSameName(old, coming) || like.keepsName(coming, evaluator) || like.spellsID(old)
 	return like
+}
+
+// addDifference passes over what the object lacks and an update can add, since a provider may not read that back.
+func (l *likeness) addDifference(old *planmodel.Instance, name string) {
+	switch resourceType := old.Resource.Type; {
+	case provider.IsTags(name):
+		l.isEdited = true
+	case provider.MayForceReplacement(resourceType, name):
+		l.differs = true
+	case !planmodel.IsEmpty(old.Deployed().Get(name)):
+		// Some values force a replacement where others do not, as a smaller size does.
+		l.isEdited, l.undecided = true, append(l.undecided, name)
+	}
 }
 
 // keepsName is for a unique name of which the plan leaves a part unknown. It is true when
@@ -106,7 +118,7 @@ func (l *likeness) addUnknownParts(old, coming *planmodel.Instance, name string,
 	relation, isSet := stored.Same, coming.Planned().Get(name).IsKnown()
 	for _, path := range planmodel.UnknownPaths(planmodel.Path{config.Named(name)}, coming.Planned().Get(name)) {
 		configured := evaluator.ArgumentAt(coming, path)
-		if configured.Data.IsKnown() && configured.Data.IsNull() {
+		if isBlocks := len(evaluator.Resource(coming).Body.Blocks[name]) > 0; configured.Data.IsKnown() && (configured.Data.IsNull() || isBlocks && planmodel.IsEmpty(configured.Data)) {
 			continue
 		}
 		part := stored.Of(old, path).Compare(old.Deployed().At(path), configured.Data)
@@ -118,10 +130,8 @@ func (l *likeness) addUnknownParts(old, coming *planmodel.Instance, name string,
 		l.assumed = l.assumed.With(configured.Remarks().Assumed)
 	}
 	switch {
-	case relation == stored.Different && provider.IsTags(name):
-		l.retagged = true
 	case relation == stored.Different:
-		l.differs = true
+		l.addDifference(old, name)
 	case relation == stored.Undecided:
 		l.undecided = append(l.undecided, name)
 	case isSet:

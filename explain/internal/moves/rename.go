@@ -159,7 +159,7 @@ func (r *Renames) pairWithin(destroyed, created []*planmodel.Instance, future *e
 	for _, old := range destroyed {
 		r.candidates[old] = nil
 		for _, one := range matches[old] {
-			if len(one.same) > 0 || len(matches[old]) == 1 && rivals[one.coming] == 1 && !one.retagged {
+			if len(one.same) > 0 || len(matches[old]) == 1 && rivals[one.coming] == 1 && !one.isEdited {
 				r.candidates[old] = append(r.candidates[old], one.coming)
 			}
 		}
@@ -170,19 +170,19 @@ func (r *Renames) pairWithin(destroyed, created []*planmodel.Instance, future *e
 	}
 }
 
-// soleMatch returns the one match of a destroyed instance, if that matches no other. Where only tags tell
-// several apart, the one with the same tags counts.
+// soleMatch returns the one match of a destroyed instance, if that matches no other. Where only what an update
+// can change tells several apart, the one that needs none counts.
 func soleMatch(matches map[*planmodel.Instance][]match, old *planmodel.Instance, rivals map[*planmodel.Instance]int) (match, bool) {
 	all := matches[old]
 	if len(all) == 1 && rivals[all[0].coming] == 1 {
-		return all[0], !all[0].retagged || all[0].hasSameName
+		return all[0], !all[0].isEdited || all[0].hasSameName
 	}
-	exact := slices.DeleteFunc(slices.Clone(all), func(one match) bool { return one.retagged })
+	exact := slices.DeleteFunc(slices.Clone(all), func(one match) bool { return one.isEdited })
 	if len(exact) != 1 || rivals[exact[0].coming] > maxRivals {
 		return match{}, false
 	}
 	for other, others := range matches {
-		if other != old && slices.ContainsFunc(others, func(one match) bool { return one.coming == exact[0].coming && !one.retagged }) {
+		if other != old && slices.ContainsFunc(others, func(one match) bool { return one.coming == exact[0].coming && !one.isEdited }) {
 			return match{}, false
 		}
 	}

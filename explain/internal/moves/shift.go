@@ -91,7 +91,7 @@ func (m *Moves) findShift(instances []*planmodel.Instance) *Shift {
 // isSurelyAnother is true when the configuration asks for something else than the object at the instance's own address.
 func (m *Moves) isSurelyAnother(instance *planmodel.Instance) bool {
 	like := compare(instance, instance, m.future)
-	return like.differs || like.retagged
+	return like.differs || like.isEdited
 }
 
 // arrivalAt finds the one object, at another index, that is what the configuration asks for at an instance's address.
@@ -101,7 +101,7 @@ func (m *Moves) arrivalAt(coming *planmodel.Instance, index *lookalikes) *Move {
 		if !differInIndexOnly(old, coming) {
 			continue
 		}
-		if like := compare(old, coming, m.future); !like.differs && len(like.same) > 0 && (like.hasSameName || !like.retagged) {
+		if like := compare(old, coming, m.future); !like.differs && len(like.same) > 0 && (like.hasSameName || !like.isEdited) {
 			like.dropped = slices.DeleteFunc(like.dropped, func(name string) bool { return isOverlooked(old, coming, name) })
 			moves = append(moves, &Move{From: old, To: coming, Doubt: doubtOf(m.future, old, coming, like), Assumed: like.assumed})
 		}

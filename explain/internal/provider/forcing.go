@@ -51,6 +51,18 @@ func ForcesReplacement(resourceType string, path ...string) bool {
 	})
 }
 
+// MayForceReplacement is false only for an attribute of which no part is known to force one, in a type that is measured.
+func MayForceReplacement(resourceType, name string) bool {
+	_, measured, _ := strings.Cut(measuredRow(resourceType), "\t")
+	forcing := strings.Fields(measured)
+	for _, rule := range ForcingRules(resourceType) {
+		forcing = append(forcing, rule.Path)
+	}
+	return !KnowsForcing(resourceType) || slices.ContainsFunc(forcing, func(listed string) bool {
+		return strings.HasPrefix(strings.TrimSuffix(listed, "[]")+".", name+".")
+	})
+}
+
 var measuredByProvider sync.Map
 
 // measuredRow returns the columns after the type, or "" for a type that is not measured.

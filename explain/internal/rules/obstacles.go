@@ -50,6 +50,9 @@ func (c *clashes) clashOf(traced *Traced) []report.Statement {
 			continue
 		}
 		clash := report.Statement{Kind: report.NameMayBeTaken, Other: claimant.Address()}
+		if claimant == traced.CreatedAs {
+			clash.Other = ""
+		}
 		if isSure {
 			clash = report.Statement{Kind: report.NameIsTaken, Because: c.whyCreatesFirst(old), Names: c.goneBefore(old)}
 		}

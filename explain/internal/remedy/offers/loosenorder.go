@@ -9,7 +9,6 @@ import (
 	"tfexplain/explain/internal/patch"
 	"tfexplain/explain/internal/remedy/verify"
 	"tfexplain/explain/report"
-	"tfexplain/planmodel/config"
 )
 
 const (
@@ -20,7 +19,6 @@ const (
 	loosenDecides   report.Kind = "loosen_order.decides"
 	loosenFew       report.Kind = "loosen_order.few"
 	loosenMany      report.Kind = "loosen_order.many"
-	loosenPartOf    report.Kind = "loosen_order.part_of"
 	loosenUnchecked report.Kind = "loosen_order.unchecked"
 )
 
@@ -92,25 +90,16 @@ func trade(do report.Statement, names []string, edit func(*patch.Change) error) 
 
 func costOf(terms Terms, removed []string) report.Statement {
 	var waiters, targets []string
-	groups, lookups := GroupLosses(terms.Losses), map[*config.Resource]bool{}
+	groups := GroupLosses(terms.Losses)
 	for _, group := range groups {
 		waiters, targets = append(waiters, group.Waiters...), append(targets, group.Targets...)
-	}
-	for _, loss := range terms.Losses {
-		if loss.Waiter.Name.IsData() {
-			lookups[loss.Waiter] = true
-		}
 	}
 	if len(waiters) == 0 {
 		return report.Statement{}
 	}
 	awaited := &report.Statement{Kind: report.JustNames, Names: patch.Distinct(targets)}
-	if len(awaited.Names) > maxNamedInCost {
-		awaited = &report.Statement{Kind: loosenPartOf, Count: len(awaited.Names), Names: removed}
-	}
-	isMany := len(waiters) > maxNamedInCost || len(groups) > 1 || awaited.Kind == loosenPartOf
-	if isMany && len(waiters) > len(lookups) {
-		return report.Statement{Kind: loosenMany, Count: len(waiters) - len(lookups), Total: len(lookups), Because: awaited, Other: terms.Command}
+	if len(waiters) > maxNamedInCost || len(groups) > 1 || len(awaited.Names) > maxNamedInCost {
+		return report.Statement{Kind: loosenMany, Count: len(waiters), Names: removed, Other: terms.Command}
 	}
 	return report.Statement{Kind: loosenFew, Names: waiters, Because: awaited}
 }
