@@ -97,12 +97,6 @@ func (m *Matcher) SureTargets(read *planmodel.Instance) []*planmodel.Instance {
 	return slices.DeleteFunc(slices.Clone(m.Targets(read)), func(target *planmodel.Instance) bool { return !m.inSamePlace(read, target) })
 }
 
-// IsSureTarget is true for one of the SureTargets.
-func (m *Matcher) IsSureTarget(read, instance *planmodel.Instance) bool {
-	_, isTarget := slices.BinarySearchFunc(m.Targets(read), instance, planmodel.CompareInstances)
-	return isTarget && m.inSamePlace(read, instance)
-}
-
 func (m *Matcher) inSamePlace(read, target *planmodel.Instance) bool {
 	previous := read.PreviousRead()
 	for _, name := range previous.Names() {

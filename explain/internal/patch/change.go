@@ -9,8 +9,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfexplain/planmodel/config"
 )
@@ -114,12 +112,6 @@ func (c *Change) SetArgument(block *hclsyntax.Block, name, expr string) {
 	} else {
 		c.additions = append(c.additions, addition{block: block, argument: name, expr: expr})
 	}
-}
-
-// AddArgument adds an argument that takes its value from a new block. A plan knows
-// nothing of that block, so in a trial the argument is the value that the block is predicted to give.
-func (c *Change) AddArgument(block *hclsyntax.Block, name, expr string, predicted cty.Value) {
-	c.additions = append(c.additions, addition{block: block, argument: name, expr: expr, standIn: string(hclwrite.TokensForValue(predicted).Bytes())})
 }
 
 // AddToList adds items to an argument that the block does not have yet, and that other changes may add to as well.
