@@ -75,15 +75,19 @@ func countHarm(findings []*report.Finding, harm report.Harm) (count int) {
 }
 
 func countActions(findings []*report.Finding) string {
-	counts := map[report.Action]int{}
+	counts := map[string]int{}
+	nouns := map[report.Action]string{report.Replace: "replacement", report.Recreate: "destructive rename", report.Update: "conflicting update"}
 	for _, finding := range findings {
-		counts[finding.Action]++
+		if finding.Action == report.Update && finding.IsScript {
+			counts["boot script update"]++
+		} else {
+			counts[nouns[finding.Action]]++
+		}
 	}
 	var parts []string
-	nouns := map[report.Action]string{report.Replace: "replacement", report.Recreate: "destructive rename", report.Update: "boot script update"}
-	for _, action := range []report.Action{report.Replace, report.Recreate, report.Update} {
-		if counts[action] > 0 {
-			parts = append(parts, plural(counts[action], nouns[action]))
+	for _, noun := range []string{nouns[report.Replace], nouns[report.Recreate], "boot script update", nouns[report.Update]} {
+		if counts[noun] > 0 {
+			parts = append(parts, plural(counts[noun], noun))
 		}
 	}
 	return joinWithAnd(parts)
