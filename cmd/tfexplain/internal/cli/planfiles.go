@@ -37,7 +37,8 @@ func somePlanFilesIn(folder string, maxUnlikely int) (files []planFile) {
 	unlikely := 0
 	for _, entry := range entries {
 		name := entry.Name()
-		if entry.IsDir() || isTerraformFile(name) || strings.Contains(name, ".tfstate") {
+		// macOS leaves ._NAME beside each file that it copies to another system.
+		if entry.IsDir() || strings.HasPrefix(name, "._") || isTerraformFile(name) || strings.Contains(name, ".tfstate") {
 			continue
 		}
 		if !suggestsPlan(name) {
