@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -31,5 +32,21 @@ func TestEveryTableLoadsAndSaysHowEachRowIsKnown(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Every table can give a verdict or a patch, so each row needs more than memory behind it.
+func TestNoRowIsRecalled(t *testing.T) {
+	for file := range loaders {
+		content, _ := dataFiles.ReadFile("data/" + file)
+		var rows []Row
+		if err := json.Unmarshal(content, &rows); err != nil {
+			t.Fatal(err)
+		}
+		for n, row := range rows {
+			if strings.Contains(row.Known, "recall") {
+				t.Errorf("%s, row %d is recalled: check it against the provider, or delete it", file, n+1)
+			}
+		}
 	}
 }
