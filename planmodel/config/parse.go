@@ -182,7 +182,7 @@ func parseFile(name string, content []byte) (*File, error) {
 // parseInPieces spares a long file the scan for its nesting, by parsing it a block at a time. It returns nil unless
 // each piece is too short to be too deep and is well-formed, which also shows that no comment or heredoc was cut.
 func parseInPieces(name string, content []byte) *hclsyntax.Body {
-	whole, start := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}, hcl.InitialPos
+	whole, start := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, Blocks: hclsyntax.Blocks{}}, hcl.InitialPos
 	for piece := range bytes.SplitAfterSeq(content, []byte("\n}\n")) {
 		if mayBeTooDeep(piece) || start.Byte > 0 && bytes.HasPrefix(piece, []byte("\ufeff")) {
 			return nil
