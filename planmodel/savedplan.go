@@ -131,6 +131,9 @@ func (s *SavedPlan) readHeader() {
 	s.version, s.timestamp = s.tfplan.text(planVersion), s.tfplan.text(planTimestamp)
 	s.Workspace, s.Mode = s.tfplan.get(planBackend).text(backendWorkspace), PlanMode(s.tfplan.number(planMode))
 	s.ByOpenTofu = bytes.Contains(s.LockFile, []byte(`provider "`+ownRegistry))
+	for _, resource := range s.refreshed.Resources {
+		s.ByOpenTofu = s.ByOpenTofu || strings.Contains(resource.Provider, ownRegistry)
+	}
 	for field, content := range s.tfplan.fields() {
 		switch field {
 		case planTargets:
