@@ -10,7 +10,6 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
 // transcoder restates the values of a saved plan, which are MessagePack, as the JSON of a plan has them.
@@ -36,14 +35,15 @@ func (t *transcoder) toJSON(value message, of ResourceType, block string) (text,
 	t.input, t.of, t.block = bytes.NewReader(value.get(valueMsgpack)), of, block
 	t.dec, t.path, t.text, t.mirror = msgpack.NewDecoder(t.input), t.path[:0], make([]byte, 0, len(value)*3/2), nil
 	// The decoder's message could quote a value.
-	if _, err := t.next(cty.DynamicPseudoType, 0); err != nil || t.input.Len() > 0 || !value.hasOnly(knownInValue) {
+	if _, err := t.next(Null, 0); err != nil || t.input.Len() > 0 || !value.hasOnly(knownInValue) {
 		return nil, nil, errUnknownContent
 	}
 	return t.text, t.mirror, nil
 }
 
 // next adds one value to the text, and to the mirror only if some part of it is unknown.
-func (t *transcoder) next(known cty.Type, depth int) (hasUnknown bool, err error) {
+// Known is its type as JSON spells that, such as ["list","string"], or null.
+func (t *transcoder) next(known cty.Value, depth int) (hasUnknown bool, err error) {
 	code, err := t.dec.PeekCode()
 	switch {
 	case err != nil || depth >= maxValueDepth:
@@ -78,7 +78,7 @@ func (t *transcoder) next(known cty.Type, depth int) (hasUnknown bool, err error
 			return false, errUnknownContent
 		}
 	case string:
-		if known != cty.String && t.isNumber(value, known) {
+		if t.isNumber(value, TextOf(known)) {
 			t.text = append(t.text, value...)
 		} else {
 			t.text = appendString(t.text, value)
@@ -87,7 +87,7 @@ func (t *transcoder) next(known cty.Type, depth int) (hasUnknown bool, err error
 	return false, err
 }
 
-func (t *transcoder) object(known cty.Type, depth int) (hasUnknown bool, err error) {
+func (t *transcoder) object(known cty.Value, depth int) (hasUnknown bool, err error) {
 	length, err := t.dec.DecodeMapLen()
 	textStart, mirrorStart, pathEnd := len(t.text), len(t.mirror), len(t.path)
 	for n := 0; n < length && err == nil; n++ {
@@ -110,15 +110,15 @@ func (t *transcoder) object(known cty.Type, depth int) (hasUnknown bool, err err
 	return hasUnknown, err
 }
 
-func (t *transcoder) array(known cty.Type, depth int) (hasUnknown bool, err error) {
+func (t *transcoder) array(known cty.Value, depth int) (hasUnknown bool, err error) {
 	length, err := t.dec.DecodeArrayLen()
 	// A pair that starts with bytes is a type, and a value of it.
 	if code, _ := t.dec.PeekCode(); length == 2 && msgpcode.IsBin(code) {
-		spelled, _ := t.dec.DecodeString()
-		if known, err = ctyjson.UnmarshalType([]byte(spelled)); err != nil {
-			return false, err
+		spelled, err := t.dec.DecodeString()
+		if err != nil || !jsontext.Value(spelled).IsValid() {
+			return false, errUnknownContent
 		}
-		return t.next(known, depth+1)
+		return t.next(DecodeValue([]byte(spelled)), depth+1)
 	}
 	textStart, mirrorStart := len(t.text), len(t.mirror)
 	for n := 0; n < length && err == nil; n++ {
@@ -150,28 +150,29 @@ func appendString(text []byte, value string) []byte {
 	return text
 }
 
-func partType(whole cty.Type, name string, index int) cty.Type {
-	switch {
-	case whole.IsCollectionType():
-		return whole.ElementType()
-	case whole.IsObjectType() && whole.HasAttribute(name):
-		return whole.AttributeType(name)
-	case whole.IsTupleType() && index < whole.Length():
-		return whole.TupleElementType(index)
+func partType(whole cty.Value, name string, index int) cty.Value {
+	switch spelled := Elements(whole); {
+	case len(spelled) < 2:
+		return Null
+	case TextOf(spelled[0]) == "object":
+		return Member(spelled[1], name)
+	case TextOf(spelled[0]) == "tuple":
+		return At(spelled[1], Path{{Kind: IndexKey, Index: index}})
+	default:
+		return spelled[1]
 	}
-	return cty.DynamicPseudoType
 }
 
 // inexactNumber is how a number is stored that 64 bits do not hold, such as 0.1: as a string.
 var inexactNumber = regexp.MustCompile(`^-?((0|[1-9]\d*)\.\d*[1-9]|[1-9]\d{18,})$`)
 
 // isNumber tells such a number from a string like it. The states are JSON, and so show which an attribute holds.
-func (t *transcoder) isNumber(text string, known cty.Type) bool {
-	if text == "" || text[0] > '9' || t.block == "" && known != cty.Number || !inexactNumber.MatchString(text) {
+func (t *transcoder) isNumber(text, knownType string) bool {
+	if text == "" || text[0] > '9' || !inexactNumber.MatchString(text) {
 		return false
 	}
-	if known == cty.Number {
-		return true
+	if knownType != "" || t.block == "" {
+		return knownType == "number"
 	}
 	if t.numbers[t.of] == nil {
 		t.numbers[t.of] = t.saved.numbersIn(t.of)

@@ -74,6 +74,7 @@ func TestAStateGivesUpTheTypesOfItsValues(t *testing.T) {
 func FuzzValue(f *testing.F) {
 	f.Add([]byte("\x82\xa1a\x92\xd4\x00\x00\xcb\x3f\xf8\x00\x00\x00\x00\x00\x00\xa1b\x92\xc4\x08\"number\"\xa30.1"))
 	f.Add([]byte("\x92\xc4\x22[\"object\",{\"a\":[\"list\",\"number\"]}]\x81\xa1a\x91\xa30.1"))
+	f.Add([]byte("\x92\xc4\x13[\"object\",{},[\"a\"]]\x80"))
 	f.Fuzz(func(t *testing.T, packed []byte) {
 		text, mirror, err := transcode(packed)
 		isValid := func(text jsontext.Value) bool { return text.IsValid(jsontext.AllowDuplicateNames(true)) }
