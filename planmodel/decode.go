@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -24,6 +25,7 @@ type planDecoder struct {
 	// enclosesPlan is true when a member holds a whole plan, as JSON or as a string.
 	enclosesPlan bool
 	assembler    assembler
+	comparing    sync.WaitGroup
 	// entry is reused for each change, for the room that its text has.
 	entry changeEntry
 	// Reused for each resource of the state, since whether to keep them is known only at its end.
@@ -36,6 +38,7 @@ func newPlanDecoder(r io.Reader) *planDecoder {
 }
 
 func (d *planDecoder) decode() error {
+	defer d.comparing.Wait()
 	dec, plan := d.dec, d.plan
 	return jsonscan.Members(dec, func(member []byte) error {
 		name := string(member)
@@ -186,6 +189,8 @@ func (d *planDecoder) path() (Path, error) {
 }
 
 func (d *planDecoder) resourceChanges(member string) error {
+	var changes []*Change
+	defer func() { d.compareAhead(changes) }()
 	index := 0
 	return jsonscan.Elements(d.dec, func() error {
 		entry := &d.entry
@@ -197,7 +202,21 @@ func (d *planDecoder) resourceChanges(member string) error {
 		if err := d.resourceChange(entry); err != nil {
 			return err
 		}
+		if !entry.change.Actions.NoOp() {
+			changes = append(changes, entry.change)
+		}
 		return d.assembler.addChange(entry)
+	})
+}
+
+// compareAhead works out on another core how the two sides of each change differ, while the state and the
+// configuration are read. Every analysis starts from that. Reading never looks into values, so they need no lock.
+func (d *planDecoder) compareAhead(changes []*Change) {
+	d.comparing.Wait()
+	d.comparing.Go(func() {
+		for _, change := range changes {
+			Differences(change.Before, change.After)
+		}
 	})
 }
 
