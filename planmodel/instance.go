@@ -28,6 +28,7 @@ type Instance struct {
 	// Only a saved plan shows it.
 	DeployedBy string
 
+	number    int
 	address   string
 	tainted   bool
 	state     *Values
@@ -75,6 +76,9 @@ func (i *Instance) Address() string {
 	}
 	return i.address
 }
+
+// Number tells the instance from the others of its plan. The numbers count up from one.
+func (i *Instance) Number() int { return i.number }
 
 // Block is the address of the block that declares the instance. It has no keys.
 func (i *Instance) Block() string { return Within(i.Module.Path, i.Resource.String()) }

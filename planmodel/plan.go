@@ -63,8 +63,14 @@ type Module struct {
 	calls     map[string][]*Module
 	resources map[ResourceName][]*Instance
 	// keyed holds the instances that have a key.
-	keyed map[instanceName]*Instance
+	keyed  map[instanceName]*Instance
+	number int
+	// numbered counts the modules and the instances of the whole plan.
+	numbered *struct{ modules, instances int }
 }
+
+// Number tells the module from the others of its plan. The numbers count up from zero.
+func (m *Module) Number() int { return m.number }
 
 type instanceName struct {
 	ResourceName
@@ -72,7 +78,12 @@ type instanceName struct {
 }
 
 // NewStandIn makes an instance that the plan does not list, to stand for a block whose instances are not known.
-func (m *Module) NewStandIn(name ResourceName) *Instance { return &Instance{Module: m, Resource: name} }
+func (m *Module) NewStandIn(name ResourceName) *Instance { return m.newInstance(name, Key{}) }
+
+func (m *Module) newInstance(name ResourceName, key Key) *Instance {
+	m.numbered.instances++
+	return &Instance{Module: m, Resource: name, Key: key, number: m.numbered.instances}
+}
 
 // Child returns one instance of a module call, or nil if the plan has no resource in it.
 func (m *Module) Child(step Step) *Module {
@@ -117,14 +128,15 @@ func (m *Module) ensureChild(step Step) *Module {
 		m.children, m.calls = map[Step]*Module{}, map[string][]*Module{}
 	}
 	call := "module." + step.Name
-	child := &Module{Address: Within(m.Address, call+step.Key.String()), Path: Within(m.Path, call), Parent: m, Step: step}
+	m.numbered.modules++
+	child := &Module{Address: Within(m.Address, call+step.Key.String()), Path: Within(m.Path, call), Parent: m, Step: step, number: m.numbered.modules, numbered: m.numbered}
 	m.children[step] = child
 	m.calls[step.Name] = append(m.calls[step.Name], child)
 	return child
 }
 
 func newPlan() *Plan {
-	root := &Module{}
+	root := &Module{numbered: &struct{ modules, instances int }{}}
 	return &Plan{
 		Root: root, Variables: map[string]cty.Value{}, DataWithConditions: map[string]bool{},
 		modules: map[string]*Module{"": root}, askedBlocks: map[string][]*Instance{}, layouts: layouts{},
@@ -166,7 +178,7 @@ func (m *Module) ensureInstance(name ResourceName, key Key) *Instance {
 	if m.resources == nil {
 		m.resources, m.keyed = map[ResourceName][]*Instance{}, map[instanceName]*Instance{}
 	}
-	instance := &Instance{Module: m, Resource: name, Key: key}
+	instance := m.newInstance(name, key)
 	m.resources[name] = append(m.resources[name], instance)
 	if key.Kind != NoKey || len(m.resources[name]) > 1 {
 		m.keyed[instanceName{name, key}] = instance
