@@ -24,8 +24,16 @@ type stream struct {
 }
 
 func newStream(r io.Reader) *stream {
-	decoded := transform.NewReader(bufio.NewReaderSize(r, 64<<10), unicode.BOMOverride(transform.Nop))
-	return &stream{text: bufio.NewReader(decoded)}
+	text := bufio.NewReaderSize(r, 64<<10)
+	// Decoding copies the text twice more, so it is kept for what may start with a byte order mark.
+	start, err := text.Peek(1)
+	if err == nil && start[0] >= 0xef {
+		text = bufio.NewReader(transform.NewReader(text, unicode.BOMOverride(transform.Nop)))
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return &stream{text: text, err: err}
 }
 
 func (s *stream) Read(p []byte) (int, error) {
