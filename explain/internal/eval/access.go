@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -38,30 +36,6 @@ func (e *Evaluator) access(expr hclsyntax.Expression, f frame) (Value, error) {
 	return value.given(selecting(originOfAll(keys))), nil
 }
 
-// traversal is a name and what follows it, as in var.hosts["a"].ip, read once for all its evaluations.
-type traversal struct {
-	// steps follow the first word, as they do after the name of a binding.
-	steps []Value
-	// ref is what the traversal names if that word is no binding, and afterRef the steps that follow.
-	ref      config.Reference
-	isRef    bool
-	afterRef []Value
-}
-
-func (e *Evaluator) traversalOf(expr *hclsyntax.ScopeTraversalExpr) *traversal {
-	t := e.traversals[expr]
-	if t == nil {
-		t = &traversal{steps: keysOf(expr.Traversal[1:])}
-		t.ref, t.isRef = config.ReferenceOf(expr.Traversal)
-		if t.isRef {
-			words := len(config.PathOf(expr.Traversal)) - len(t.ref.Rest)
-			t.afterRef = t.steps[words-1:]
-		}
-		e.traversals[expr] = t
-	}
-	return t
-}
-
 // startOf evaluates what a chain starts from, and returns the keys that are still to be applied to it.
 func (e *Evaluator) startOf(base hclsyntax.Expression, keys []Value, f frame) (Value, []Value, error) {
 	named, ok := base.(*hclsyntax.ScopeTraversalExpr)
@@ -69,14 +43,17 @@ func (e *Evaluator) startOf(base hclsyntax.Expression, keys []Value, f frame) (V
 		value, err := e.eval(base, f)
 		return value, keys, err
 	}
-	t := e.traversalOf(named)
+	keys = append(keysOf(named.Traversal[1:]), keys...)
 	if value, ok := f.bound(named.Traversal.RootName(), nil); ok {
-		return value, append(slices.Clip(t.steps), keys...), nil
+		return value, keys, nil
 	}
-	if !t.isRef || f.template != nil {
+	ref, ok := config.ReferenceOf(named.Traversal)
+	if !ok || f.template != nil {
 		return Value{}, nil, errInvalid
 	}
-	return e.resolve(t.ref, append(slices.Clip(t.afterRef), keys...), f)
+	// A name has two words or three, and the first is not among the keys.
+	words := len(config.PathOf(named.Traversal)) - len(ref.Rest)
+	return e.resolve(ref, keys[words-1:], f)
 }
 
 func (e *Evaluator) unchain(expr hclsyntax.Expression, f frame) (base hclsyntax.Expression, keys []Value, err error) {

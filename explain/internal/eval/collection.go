@@ -119,12 +119,9 @@ type entry struct{ key, value Value }
 // entries lists a known collection as a for expression sees it. The caller must not change the list.
 func (v Value) entries() ([]entry, error) {
 	switch {
-	case !planmodel.IsMapping(v.Data) && !planmodel.IsSequence(v.Data):
+	case !isCollection(v.Data):
 		return nil, errInvalid
 	case v.memo == nil:
-		return v.listEntries(), nil
-	case !v.memo.wasListed:
-		v.memo.wasListed = true
 		return v.listEntries(), nil
 	case v.memo.entries == nil:
 		v.memo.entries = v.listEntries()
@@ -182,13 +179,6 @@ func caveatsIn(all Remarks) *Origin {
 
 // elements lists the values of a known collection.
 func (v Value) elements() []Value {
-	if data := v.Data; !data.Type().IsSetType() && planmodel.IsSequence(data) {
-		elements := make([]Value, data.LengthInt())
-		for n, element := range data.AsValueSlice() {
-			elements[n] = v.element(planmodel.Key{Kind: planmodel.IndexKey, Index: n}, element)
-		}
-		return elements
-	}
 	entries, _ := v.entries()
 	elements := make([]Value, len(entries))
 	for n := range entries {
@@ -213,18 +203,13 @@ func Tuple(elements []Value) Value {
 
 // Object makes a mapping whose members keep their own origins.
 func Object(members map[string]Value) Value {
-	names := slices.AppendSeq(make([]string, 0, len(members)), maps.Keys(members))
-	slices.Sort(names)
-	data, parts, nameBytes := make(map[string]cty.Value, len(names)), make([]Value, len(names)), 0
-	for n, name := range names {
-		parts[n] = members[name]
-		data[name], nameBytes = parts[n].Data, nameBytes+len(name)
+	data, parts, nameBytes := map[string]cty.Value{}, []Value{}, 0
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		data[name], parts, nameBytes = members[name].Data, append(parts, members[name]), nameBytes+len(name)
 	}
 	object := collectionOf(cty.ObjectVal(data), parts, func(key planmodel.Key) (Value, bool) {
-		if at, ok := slices.BinarySearch(names, key.Name); ok {
-			return parts[at], true
-		}
-		return Value{}, false
+		member, ok := members[key.Name]
+		return member, ok
 	})
 	object.weight += nameBytes / bytesPerStep
 	return object

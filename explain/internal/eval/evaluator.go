@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -53,15 +52,12 @@ type Evaluator struct {
 	Plan   *planmodel.Plan
 	Config *config.Config
 
-	world      World
-	options    Options
-	root       *Scope
-	scopes     memo.ByModule[*Scope]
-	instances  memo.ByInstance[instanceState]
-	templates  map[templateKey]hclsyntax.Expression
-	files      map[string]string
-	traversals map[*hclsyntax.ScopeTraversalExpr]*traversal
-	varieties  map[varietyKey]variety
+	world                 World
+	options               Options
+	root                  *Scope
+	arguments, attributes map[instanceField]*Value
+	templates             map[templateKey]hclsyntax.Expression
+	varieties             map[varietyKey]variety
 
 	account account
 	ledger  ledger
@@ -73,28 +69,25 @@ type Evaluator struct {
 func New(plan *planmodel.Plan, cfg *config.Config, world World, options Options) *Evaluator {
 	e := &Evaluator{
 		Plan: plan, Config: cfg, world: world, options: options,
-		templates:  map[templateKey]hclsyntax.Expression{},
-		files:      map[string]string{},
-		traversals: map[*hclsyntax.ScopeTraversalExpr]*traversal{}, varieties: map[varietyKey]variety{},
-		ledger: ledger{wastedAt: map[hcl.Range]overrun{}},
+		templates: map[templateKey]hclsyntax.Expression{},
+		varieties: map[varietyKey]variety{},
+		ledger:    ledger{wastedAt: map[hcl.Range]overrun{}},
 	}
-	e.root = &Scope{Module: cfg.Root, instance: plan.Root, inPlan: &e.scopes, copies: 1, unmodelled: cfg.Root.Unmodelled}
-	*e.scopes.Of(plan.Root) = e.root
+	e.root = &Scope{Module: cfg.Root, instance: plan.Root, copies: 1, unmodelled: cfg.Root.Unmodelled}
 	return e
 }
 
 // Argument evaluates an attribute, or the nested blocks of one type, as configured for an instance.
 // It is null if it is not set.
 func (e *Evaluator) Argument(instance *planmodel.Instance, name string) Value {
-	state := e.stateOf(instance)
-	resource := state.resource
+	resource := e.Resource(instance)
 	switch {
 	case resource == nil:
 		return doubted(&report.Statement{Kind: report.NoConfiguration, Subject: instance.Address()})
 	case !resource.Body.Has(name):
 		return derive(planmodel.Null)
 	}
-	return state.arguments.remember(name, func() Value {
+	return remember(&e.arguments, instanceField{instance, name}, func() Value {
 		f := e.frameOf(instance)
 		value := e.isolated(f, resource.Body.RangeOf(name), func() []config.Reference { return resource.Body.ReferencesOf(name) },
 			func() (Value, error) { return e.member(resource.Body, name, f) })

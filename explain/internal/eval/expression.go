@@ -53,7 +53,11 @@ func (e *Evaluator) eval(expr hclsyntax.Expression, f frame) (Value, error) {
 func (e *Evaluator) compound(expr hclsyntax.Expression, f frame) (Value, error) {
 	switch expr := expr.(type) {
 	case *hclsyntax.TemplateExpr:
-		return e.interpolate(expr.Parts, f)
+		parts, err := e.each(expr.Parts, f)
+		if err != nil {
+			return Value{}, err
+		}
+		return e.concatenate(parts)
 	case *hclsyntax.TemplateJoinExpr:
 		if loop, ok := expr.Tuple.(*hclsyntax.ForExpr); ok {
 			return e.forExpr(loop, f, e.concatenate)

@@ -116,45 +116,28 @@ func (e *Evaluator) fileOrigin(name string, named Value, f frame) *Origin {
 }
 
 func (e *Evaluator) fileContent(function, name string, origin *Origin) (Value, error) {
-	content, err := e.readFile(name)
+	content, err := e.Config.Tree.ReadFile(name)
 	if err != nil {
 		return Value{}, err
 	}
 	if err := e.spend(len(content) / bytesPerStep); err != nil {
 		return Value{}, err
 	}
+	if e.options.Rewrite != nil && utf8.Valid(content) {
+		content = e.options.Rewrite(content)
+	}
 	var text string
 	switch digest := funcs.Digests[strings.TrimPrefix(function, "file")]; {
 	case digest != nil:
-		text = digest([]byte(content))
+		text = digest(content)
 	case function == "filebase64":
-		text = base64.StdEncoding.EncodeToString([]byte(content))
-	case utf8.ValidString(content):
-		text = content
+		text = base64.StdEncoding.EncodeToString(content)
+	case utf8.Valid(content):
+		text = string(content)
 	default:
 		return Value{}, errInvalid
 	}
 	return derive(cty.StringVal(text), Value{Origin: origin}), nil
-}
-
-// readFile keeps small files, since each instance of a block reads the same template.
-func (e *Evaluator) readFile(name string) (string, error) {
-	const maxKeptBytes = 256 << 10
-	if content, ok := e.files[name]; ok {
-		return content, nil
-	}
-	content, err := e.Config.Tree.ReadFile(name)
-	if err != nil {
-		return "", err
-	}
-	if e.options.Rewrite != nil && utf8.Valid(content) {
-		content = e.options.Rewrite(content)
-	}
-	text := string(content)
-	if len(text) <= maxKeptBytes {
-		e.files[name] = text
-	}
-	return text, nil
 }
 
 func (e *Evaluator) fileSet(dir string, pattern Value, folder *Origin) (Value, error) {

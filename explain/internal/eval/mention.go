@@ -109,7 +109,7 @@ func (e *Evaluator) mentionResource(ref config.Reference, f frame, keyed bool) *
 
 // someAttribute stands for an attribute that the plan's JSON does not name.
 func (e *Evaluator) someAttribute(instance *planmodel.Instance) *Origin {
-	return e.stateOf(instance).attributes.remember("*", func() Value {
+	return remember(&e.attributes, instanceField{instance, "*"}, func() Value {
 		origin := &Origin{Kind: Attribute, Instance: instance}
 		if instance.Pending() {
 			planned := instance.Planned()
@@ -136,7 +136,7 @@ func (e *Evaluator) mentionCall(ref config.Reference, f frame, keyed bool) *Orig
 			return mentioned(origins)
 		}).Origin
 	}
-	has := func(key planmodel.Key) bool { return e.callHas(s, call, key) }
+	has := func(key planmodel.Key) bool { return e.keysOfCall(s, call).has[key] }
 	if key, rest, ok := cutKey(ref.Rest, has); ok {
 		if len(rest) > 0 {
 			if output, ok := e.Output(child(key), rest[0].Name); ok {

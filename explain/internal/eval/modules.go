@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -20,30 +18,25 @@ func (e *Evaluator) resolveCall(s *Scope, call *config.Call, keys []Value) (Valu
 			present, exact := e.CallKeys(s, call)
 			all, ok := gather(call.Repetition, present, func(key planmodel.Key) Value { return e.outputs(s.Child(planmodel.Step{Name: name, Key: key})) })
 			if !ok || !exact {
-				return doubted(&report.Statement{Kind: report.InstancesUnknown, Subject: "module." + name}, all.Origin)
+				return doubted(instancesUnknown(call), all.Origin)
 			}
 			return all
 		}), keys, nil
 	}
-	if call.Repeats() {
-		// A key that is missing from an inexact list may still be there, and one in it may be on its way out.
-		if instances := e.callInstances(s, call); instances.Remarks().Doubt != nil {
-			return e.someInstance(s, call, key, rest, instances)
-		} else if !e.callHas(s, call, key) {
-			return Value{}, nil, errInvalid
-		}
+	if call.Repeats() && !e.CallMayHave(s, call, key) {
+		return Value{}, nil, errInvalid
 	}
-	return e.resolveInstance(s.Child(planmodel.Step{Name: name, Key: key}), rest)
-}
-
-// someInstance resolves an instance of a call whose count or for_each cannot be evaluated. The plan shows it if it holds resources.
-func (e *Evaluator) someInstance(s *Scope, call *config.Call, key planmodel.Key, rest []Value, instances Value) (Value, []Value, error) {
-	step := planmodel.Step{Name: call.Name, Key: key}
-	value, rest, err := e.resolveInstance(s.Child(step), rest)
-	if !e.holdsResources(s.Child(step)) {
-		return doubted(instances.Remarks().Doubt, value.Origin), nil, nil
+	child := s.Child(planmodel.Step{Name: name, Key: key})
+	value, rest, err := e.resolveInstance(child, rest)
+	// If count or for_each cannot be evaluated, only resources in the instance show that it exists.
+	if call.Repeats() && !e.keysOfCall(s, call).exact && !e.holdsResources(child) {
+		return doubted(instancesUnknown(call), value.Origin), nil, nil
 	}
 	return value, rest, err
+}
+
+func instancesUnknown(call *config.Call) *report.Statement {
+	return &report.Statement{Kind: report.InstancesUnknown, Subject: "module." + call.Name}
 }
 
 // holdsResources is true when a resource in a module instance exists in the world.
@@ -71,30 +64,27 @@ func (e *Evaluator) resolveInstance(child *Scope, rest []Value) (Value, []Value,
 	return e.outputs(child), rest, nil
 }
 
-// callInstances has one member for each instance of a call, which makes the test for one a lookup.
-// It has a Doubt if the instances are only those that the plan shows.
-func (e *Evaluator) callInstances(s *Scope, call *config.Call) Value {
-	return remember(&s.named, namedKey{callKeys, call.Name}, func() Value {
-		keys, exact := e.CallKeys(s, call)
-		members := map[string]cty.Value{}
-		for _, key := range keys {
-			members[key.String()] = cty.True
-		}
-		instances := Value{Data: cty.ObjectVal(members)}
-		if !exact {
-			instances.Origin = &Origin{Remarks: Remarks{Doubt: &report.Statement{Kind: report.InstancesUnknown, Subject: "module." + call.Name}}}
-		}
-		return instances
-	})
+// callKeys is what CallKeys returns, as a set.
+type callKeys struct {
+	has   map[planmodel.Key]bool
+	exact bool
 }
 
-func (e *Evaluator) callHas(s *Scope, call *config.Call, key planmodel.Key) bool {
-	return !planmodel.Member(e.callInstances(s, call).Data, key.String()).IsNull()
+func (e *Evaluator) keysOfCall(s *Scope, call *config.Call) callKeys {
+	return s.callKeys.Once(call, func() callKeys {
+		keys, exact := e.CallKeys(s, call)
+		has := map[planmodel.Key]bool{}
+		for _, key := range keys {
+			has[key] = true
+		}
+		return callKeys{has, exact}
+	})
 }
 
 // CallMayHave is false when a call is known to have no instance with a key.
 func (e *Evaluator) CallMayHave(s *Scope, call *config.Call, key planmodel.Key) bool {
-	return e.callInstances(s, call).Remarks().Doubt != nil || e.callHas(s, call, key)
+	keys := e.keysOfCall(s, call)
+	return !keys.exact || keys.has[key]
 }
 
 func (e *Evaluator) outputs(s *Scope) Value {

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -58,34 +57,17 @@ func (o *Origin) Label() string { return planmodel.Within(o.Scope.Address, o.Nam
 
 // from completes an origin with its ingredients.
 func (o Origin) from(ingredients ...*Origin) *Origin {
-	o.From = distinct(ingredients)
-	for _, ingredient := range o.From {
+	o.From = nil
+	seen := map[*Origin]bool{nil: true}
+	for _, ingredient := range ingredients {
+		if seen[ingredient] {
+			continue
+		}
+		seen[ingredient], o.From = true, append(o.From, ingredient)
 		o.Unknown = o.Unknown || ingredient.Unknown
 		o.add(&ingredient.Remarks)
 	}
-	if len(o.From) > 0 {
-		o.Assumed = o.Assumed.With(unionOfAssumed(o.From))
-	}
 	return &o
-}
-
-func distinct(origins []*Origin) []*Origin {
-	const few = 8
-	var kept []*Origin
-	var seen map[*Origin]bool
-	if len(origins) > few {
-		seen = make(map[*Origin]bool, len(origins))
-	}
-	for _, origin := range origins {
-		if origin == nil || seen[origin] || seen == nil && slices.Contains(kept, origin) {
-			continue
-		}
-		kept = append(kept, origin)
-		if seen != nil {
-			seen[origin] = true
-		}
-	}
-	return kept
 }
 
 // join returns the origin of what is made from several. It adds nothing to the graph for a single one.

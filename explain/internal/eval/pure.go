@@ -10,25 +10,17 @@ import (
 	"tfexplain/explain/report"
 )
 
-func set(names ...string) map[string]bool {
-	members := map[string]bool{}
-	for _, name := range names {
-		members[name] = true
-	}
-	return members
-}
-
 var (
 	// These work on a collection whose elements are not all known.
-	shallow = set("length", "keys", "values", "merge", "concat", "flatten", "slice", "reverse", "zipmap", "tolist", "tomap", "toset",
-		"chunklist", "coalescelist", "coalesce", "one", "setproduct", "contains", "formatlist", "alltrue", "anytrue")
+	shallow = []string{"length", "keys", "values", "merge", "concat", "flatten", "slice", "reverse", "zipmap", "tolist", "tomap", "toset",
+		"chunklist", "coalescelist", "coalesce", "one", "setproduct", "contains", "formatlist", "alltrue", "anytrue"}
 	// These leave gzip in their arguments recognisable.
-	gzipSafe = set("base64gunzip", "base64encode", "base64gzip", "join", "format", "yamlencode", "jsonencode", "indent", "trimspace", "chomp", "tostring", "compact")
+	gzipSafe = []string{"base64gunzip", "base64encode", "base64gzip", "join", "format", "yamlencode", "jsonencode", "indent", "trimspace", "chomp", "tostring", "compact"}
 	// These fail for reasons in the data, never for want of a type, so that try() can rely on the failure.
-	failByData = set("regex", "jsondecode", "yamldecode", "csvdecode", "base64decode", "tonumber", "tobool", "coalesce", "coalescelist",
-		"one", "index", "slice", "parseint", "cidrhost", "cidrsubnet", "cidrnetmask", "timecmp", "urldecode")
+	failByData = []string{"regex", "jsondecode", "yamldecode", "csvdecode", "base64decode", "tonumber", "tobool", "coalesce", "coalescelist",
+		"one", "index", "slice", "parseint", "cidrhost", "cidrsubnet", "cidrnetmask", "timecmp", "urldecode"}
 	// These may fail here where Terraform does not: it knows more character sets, keys and forms of address.
-	lessCapable = set("textencodebase64", "textdecodebase64", "base64gunzip", "rsadecrypt", "cidrcontains")
+	lessCapable = []string{"textencodebase64", "textdecodebase64", "base64gunzip", "rsadecrypt", "cidrcontains"}
 )
 
 // pure evaluates a function whose result depends on its arguments alone.
@@ -42,25 +34,6 @@ func (e *Evaluator) pure(call *hclsyntax.FunctionCallExpr, args []Value) (Value,
 			return derive(cty.NumberIntVal(int64(at)), args...), nil
 		}
 	}
-	if len(args) != 1 || args[0].memo == nil {
-		return e.compute(call, args)
-	}
-	kept := args[0].memo
-	if result, ok := kept.results[name]; ok {
-		return result, nil
-	}
-	result, err := e.compute(call, args)
-	if err == nil {
-		if kept.results == nil {
-			kept.results = map[string]Value{}
-		}
-		kept.results[name] = result
-	}
-	return result, err
-}
-
-func (e *Evaluator) compute(call *hclsyntax.FunctionCallExpr, args []Value) (Value, error) {
-	name := functionName(call)
 	failure := func(kind report.Kind) Value {
 		return e.unsupported(&report.Statement{Kind: kind, Subject: name + "()", Location: report.At(call.NameRange)}, args)
 	}
@@ -71,7 +44,7 @@ func (e *Evaluator) compute(call *hclsyntax.FunctionCallExpr, args []Value) (Val
 	if err != nil {
 		return Value{}, err
 	}
-	if !shallow[name] && slices.ContainsFunc(args, func(arg Value) bool { return !arg.isWhollyKnown() }) {
+	if !slices.Contains(shallow, name) && slices.ContainsFunc(args, func(arg Value) bool { return !arg.isWhollyKnown() }) {
 		return e.ofUnknown(name, args), nil
 	}
 	cost := funcs.CostOf(name, data)
@@ -87,7 +60,7 @@ func (e *Evaluator) compute(call *hclsyntax.FunctionCallExpr, args []Value) (Val
 	output, err := funcs.Call(name, data)
 	switch {
 	case err == nil:
-	case failByData[name] || originOfAll(args) == nil && !lessCapable[name]:
+	case slices.Contains(failByData, name) || originOfAll(args) == nil && !slices.Contains(lessCapable, name):
 		return Value{}, errInvalid
 	default:
 		return failure(report.FunctionFails), nil
@@ -158,7 +131,7 @@ func holdsHugeNumberText(data cty.Value) bool {
 }
 
 func functionRemarks(name string, result Value) (remarks Remarks) {
-	if result.Remarks().OwnGzip && !gzipSafe[name] {
+	if result.Remarks().OwnGzip && !slices.Contains(gzipSafe, name) {
 		remarks.Inexact = &report.Statement{Kind: report.FunctionOfGzip, Subject: name + "()"}
 	}
 	remarks.OwnGzip = name == "base64gzip"

@@ -34,10 +34,9 @@ type Remarks struct {
 	OwnGzip bool
 }
 
-// add leaves out Assumed, which unionOfAssumed gathers.
 func (r *Remarks) add(other *Remarks) {
 	r.Doubt, r.Inexact = mostCurable(r.Doubt, other.Doubt), mostCurable(r.Inexact, other.Inexact)
-	r.Guessed = cmp.Or(r.Guessed, other.Guessed)
+	r.Guessed, r.Assumed = cmp.Or(r.Guessed, other.Guessed), r.Assumed.With(other.Assumed)
 	r.Proof, r.Edited, r.Inherited = cmp.Or(r.Proof, other.Proof), cmp.Or(r.Edited, other.Edited), cmp.Or(r.Inherited, other.Inherited)
 	r.Sensitive, r.Stale, r.OwnGzip = r.Sensitive || other.Sensitive, r.Stale || other.Stale, r.OwnGzip || other.OwnGzip
 	if r.HiddenLocal == nil || other.HiddenLocal != nil && other.HiddenLocal.Label() < r.HiddenLocal.Label() {
@@ -86,13 +85,4 @@ func (l *Lookups) With(other *Lookups) *Lookups {
 		return other
 	}
 	return &Lookups{union}
-}
-
-// unionOfAssumed joins the lookups of many origins at once. One by one, each would copy all that came before.
-func unionOfAssumed(origins []*Origin) *Lookups {
-	if len(origins) == 1 {
-		return origins[0].Assumed
-	}
-	half := len(origins) / 2
-	return unionOfAssumed(origins[:half]).With(unionOfAssumed(origins[half:]))
 }

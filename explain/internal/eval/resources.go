@@ -48,7 +48,7 @@ func (e *Evaluator) resolveResource(s *Scope, resource *config.Resource, keys []
 }
 
 func (e *Evaluator) object(instance *planmodel.Instance) Value {
-	return e.stateOf(instance).attributes.remember("", func() Value {
+	return remember(&e.attributes, instanceField{instance, ""}, func() Value {
 		if instance.Planned() == nil {
 			return Planned{}.Attribute(instance, "")
 		}
@@ -62,7 +62,7 @@ func (e *Evaluator) object(instance *planmodel.Instance) Value {
 
 // Attribute returns what the world holds for an attribute.
 func (e *Evaluator) Attribute(instance *planmodel.Instance, name string) Value {
-	return e.stateOf(instance).attributes.remember(name, func() Value {
+	return remember(&e.attributes, instanceField{instance, name}, func() Value {
 		return attributed(e.world.Attribute(instance, name), instance, planmodel.Path{config.Named(name)})
 	})
 }

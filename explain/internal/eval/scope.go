@@ -30,13 +30,12 @@ type Scope struct {
 	// unmodelled is a construct of this module or of one around it that may alter any value.
 	unmodelled *config.Unmodelled
 
-	// inPlan is the evaluator's table of the scopes that have an instance.
-	inPlan            *memo.ByModule[*Scope]
-	childrenNotInPlan memo.Map[planmodel.Step, *Scope]
-	named             map[namedKey]*Value
+	children memo.Map[planmodel.Step, *Scope]
+	named    map[namedKey]*Value
 	// repeated holds the values of count, for_each and enabled.
 	repeated map[*config.Expr]*Value
-	shared   map[hclsyntax.Expression]outcome
+	callKeys memo.Map[*config.Call, callKeys]
+	shared   memo.Map[hclsyntax.Expression, outcome]
 }
 
 // namedKey says what a scope has remembered under a name.
@@ -54,7 +53,6 @@ const (
 	allOutputs
 	wholeResource
 	wholeCall
-	callKeys
 	mentionOf
 )
 
@@ -63,46 +61,26 @@ func (s *Scope) Instance() *planmodel.Module { return s.instance }
 
 // ScopeOf returns nil for a module that is no longer in the configuration.
 func (e *Evaluator) ScopeOf(module *planmodel.Module) *Scope {
-	if scope := *e.scopes.Of(module); scope != nil {
-		return scope
+	if module.Parent == nil {
+		return e.root
 	}
-	return e.ScopeOf(module.Parent).child(module.Step, module)
+	return e.ScopeOf(module.Parent).Child(module.Step)
 }
 
 // Child returns one instance of a module call, or nil if there is no such call.
 func (s *Scope) Child(step planmodel.Step) *Scope {
-	if s == nil {
+	if s == nil || s.Module.Calls[step.Name] == nil {
 		return nil
 	}
-	return s.child(step, s.instance.Child(step))
+	return s.children.Once(step, func() *Scope { return s.newChild(step) })
 }
 
-// child is given the plan's module instance, if the plan has one there.
-func (s *Scope) child(step planmodel.Step, instance *planmodel.Module) *Scope {
-	switch {
-	case s == nil || s.Module.Calls[step.Name] == nil:
-		return nil
-	case instance == nil:
-		return s.childrenNotInPlan.Once(step, func() *Scope { return s.newChild(step, nil) })
-	}
-	scope := s.inPlan.Of(instance)
-	if *scope == nil {
-		*scope = s.newChild(step, instance)
-	}
-	return *scope
-}
-
-func (s *Scope) newChild(step planmodel.Step, instance *planmodel.Module) *Scope {
+func (s *Scope) newChild(step planmodel.Step) *Scope {
 	call := s.Module.Calls[step.Name]
 	child := &Scope{
-		Module: call.Module(), Parent: s,
-		key: step.Key, instance: instance, inPlan: s.inPlan, keyedDepth: s.keyedDepth, copies: s.copies,
+		Module: call.Module(), Parent: s, Address: planmodel.Within(s.Address, "module."+step.Name+step.Key.String()),
+		key: step.Key, instance: s.instance.Child(step), keyedDepth: s.keyedDepth, copies: s.copies,
 		unmodelled: cmp.Or(s.unmodelled, call.Unmodelled, call.Module().Unmodelled),
-	}
-	if child.instance != nil {
-		child.Address = child.instance.Address
-	} else {
-		child.Address = planmodel.Within(s.Address, "module."+step.Name+step.Key.String())
 	}
 	if step.Key.Kind != planmodel.NoKey {
 		child.keyedDepth = depthOf(child.Module)

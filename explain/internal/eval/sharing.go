@@ -121,15 +121,11 @@ func (e *Evaluator) shared(expr hclsyntax.Expression, f frame) (Value, error) {
 	if differsBy == byInstance || home == f.scope && !repeatsHere {
 		return e.compound(expr, f)
 	}
-	result, ok := home.shared[expr]
-	if !ok {
+	result := home.shared.Once(expr, func() outcome {
 		common := frame{scope: home}
-		result.value, result.err = e.onOwnAccount(common, expr.Range(), func() (Value, error) { return e.compound(expr, common) })
-		if home.shared == nil {
-			home.shared = map[hclsyntax.Expression]outcome{}
-		}
-		home.shared[expr] = result
-	}
+		value, err := e.onOwnAccount(common, expr.Range(), func() (Value, error) { return e.compound(expr, common) })
+		return outcome{value, err}
+	})
 	return result.value, result.err
 }
 
@@ -138,13 +134,9 @@ const largeWeight = 32
 
 // collectionMemo keeps what has been worked out from one large collection. The copies of a Value share it.
 type collectionMemo struct {
-	// entries is filled on the second listing, since most collections are listed once.
-	entries   []entry
-	wasListed bool
+	entries []entry
 	// elements holds those that are large themselves, and so have a memo to keep.
 	elements map[planmodel.Key]Value
-	// results are those of functions that take the collection as their one argument, by name.
-	results map[string]Value
 	// positions is where each string first stands in a sequence.
 	positions map[string]int
 }

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"math/big"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -14,26 +12,12 @@ import (
 	"tfexplain/planmodel/config"
 )
 
-// interpolate evaluates the parts of a string, and joins them.
-func (e *Evaluator) interpolate(exprs []hclsyntax.Expression, f frame) (Value, error) {
-	// Most strings have few parts, which then need no allocation.
-	parts := make([]Value, 0, 6)
-	for _, expr := range exprs {
-		part, err := e.eval(expr, f)
-		if err != nil {
-			return Value{}, err
-		}
-		parts = append(parts, part)
-	}
-	return e.concatenate(parts)
-}
-
 // concatenate joins the parts of a string. If some are unknown, the rest is kept as fragments.
 func (e *Evaluator) concatenate(parts []Value) (Value, error) {
-	pieces := make([]string, 0, 6)
+	var pieces []string
 	weight := 0
 	for n := range parts {
-		piece, ok := textOf(parts[n].Data)
+		piece, ok := planmodel.Text(parts[n].Data)
 		if ok {
 			pieces = append(pieces, piece)
 		} else if parts[n].Data.IsKnown() {
@@ -56,20 +40,10 @@ func (e *Evaluator) concatenate(parts []Value) (Value, error) {
 	return value, nil
 }
 
-// textOf is planmodel.Text with a short cut for whole numbers, which cty takes microseconds to print.
-func textOf(data cty.Value) (string, bool) {
-	if data.Type() == cty.Number && data.IsKnown() && !data.IsNull() {
-		if whole, accuracy := data.AsBigFloat().Int64(); accuracy == big.Exact && whole != 0 {
-			return strconv.FormatInt(whole, 10), true
-		}
-	}
-	return planmodel.Text(data)
-}
-
 // fragmentsOf returns the text that a string made of the parts is sure to hold.
 func fragmentsOf(parts []Value) (fragments []string) {
 	for _, part := range parts {
-		piece, isKnown := textOf(part.Data)
+		piece, isKnown := planmodel.Text(part.Data)
 		switch {
 		case isKnown && isExact(part):
 			fragments = append(fragments, piece)
@@ -187,9 +161,6 @@ func (e *Evaluator) parseTemplate(template Value, name string) (hclsyntax.Expres
 	}
 	if err != nil {
 		return nil, err
-	}
-	if !strings.Contains(text, "${") && !strings.Contains(text, "%{") && !strings.HasPrefix(text, "\ufeff") {
-		return literal(template), nil
 	}
 	key := templateKey{name, text}
 	if e.templates[key] == nil {

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/zclconf/go-cty/cty"
@@ -83,17 +82,7 @@ func originsOf(values []Value) []*Origin {
 	return origins
 }
 
-// originOfAll joins the origins of values. It allocates nothing unless two of them differ.
-func originOfAll(values []Value) (only *Origin) {
-	for n := range values {
-		origin := values[n].Origin
-		if origin != nil && only != nil && origin != only {
-			return join(originsOf(values)...)
-		}
-		only = cmp.Or(only, origin)
-	}
-	return only
-}
+func originOfAll(values []Value) *Origin { return join(originsOf(values)...) }
 
 // derive makes a value that depends on all of its ingredients as a whole.
 func derive(data cty.Value, ingredients ...Value) Value {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/base64"
-	"sync"
 )
 
 // Gzip compresses as the cloud-init providers do.
@@ -15,14 +14,9 @@ func Base64Gzip(text string) string {
 	return base64.StdEncoding.EncodeToString(compress([]byte(text), true))
 }
 
-// gzipWriters are used again, since each takes nearly a megabyte and most scripts are short.
-var gzipWriters = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
-
 func compress(content []byte, flushes bool) []byte {
 	var compressed bytes.Buffer
-	writer := gzipWriters.Get().(*gzip.Writer)
-	defer gzipWriters.Put(writer)
-	writer.Reset(&compressed)
+	writer := gzip.NewWriter(&compressed)
 	// Writing to memory cannot fail.
 	_, _ = writer.Write(content)
 	if flushes {
