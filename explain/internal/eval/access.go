@@ -12,18 +12,18 @@ import (
 
 // access evaluates a chain of attributes and indexes as one, so that only the instance,
 // attribute or output that it selects is ever evaluated.
-func (e *Evaluator) access(expr hclsyntax.Expression, f frame) (Value, error) {
-	base, keys, err := e.unchain(expr, f)
+func (f frame) access(expr hclsyntax.Expression) (Value, error) {
+	base, keys, err := f.splitAccess(expr)
 	if err != nil {
 		return Value{}, err
 	}
-	value, rest, err := e.startOf(base, keys, f)
+	value, rest, err := f.startOf(base, keys)
 	for _, key := range rest {
 		switch {
 		case err != nil:
 		case !key.Data.IsKnown():
 			collection := value
-			value = e.blocked(key, func() Value { return collection })
+			value = blocked(key, func() Value { return collection })
 		case mayBeHugeNumber(key.Data) && planmodel.IsSequence(value.Data):
 			err = errHugeNumber
 		default:
@@ -33,14 +33,14 @@ func (e *Evaluator) access(expr hclsyntax.Expression, f frame) (Value, error) {
 	if err != nil || value.UnknownToTerraform() && !value.Data.IsKnown() && len(keys) == 0 {
 		return value, err
 	}
-	return value.given(selecting(originOfAll(keys))), nil
+	return value.dependingOn(asSelector(originOfAll(keys))), nil
 }
 
 // startOf evaluates what a chain starts from, and returns the keys that are still to be applied to it.
-func (e *Evaluator) startOf(base hclsyntax.Expression, keys []Value, f frame) (Value, []Value, error) {
+func (f frame) startOf(base hclsyntax.Expression, keys []Value) (Value, []Value, error) {
 	named, ok := base.(*hclsyntax.ScopeTraversalExpr)
 	if !ok {
-		value, err := e.eval(base, f)
+		value, err := f.eval(base)
 		return value, keys, err
 	}
 	keys = append(keysOf(named.Traversal[1:]), keys...)
@@ -51,22 +51,23 @@ func (e *Evaluator) startOf(base hclsyntax.Expression, keys []Value, f frame) (V
 	if !ok || f.template != nil {
 		return Value{}, nil, errInvalid
 	}
-	// A name has two words or three, and the first is not among the keys.
+	// The name, such as var.x or data.a.b, has used up the keys that follow its first word.
 	words := len(config.PathOf(named.Traversal)) - len(ref.Rest)
-	return e.resolve(ref, keys[words-1:], f)
+	return f.resolve(ref, keys[words-1:])
 }
 
-func (e *Evaluator) unchain(expr hclsyntax.Expression, f frame) (base hclsyntax.Expression, keys []Value, err error) {
+// splitAccess takes a chain such as a.b[c].d apart, and evaluates its keys.
+func (f frame) splitAccess(expr hclsyntax.Expression) (base hclsyntax.Expression, keys []Value, err error) {
 	switch expr := expr.(type) {
 	case *hclsyntax.RelativeTraversalExpr:
-		base, keys, err = e.unchain(expr.Source, f)
+		base, keys, err = f.splitAccess(expr.Source)
 		return base, append(keys, keysOf(expr.Traversal)...), err
 	case *hclsyntax.IndexExpr:
-		key, err := e.eval(expr.Key, f)
+		key, err := f.eval(expr.Key)
 		if err != nil {
 			return nil, nil, err
 		}
-		base, keys, err = e.unchain(expr.Collection, f)
+		base, keys, err = f.splitAccess(expr.Collection)
 		return base, append(keys, key), err
 	}
 	return expr, nil, nil
@@ -86,26 +87,26 @@ func keysOf(traversal hcl.Traversal) []Value {
 }
 
 // resolve evaluates what a reference names, and returns the keys that it has not used.
-func (e *Evaluator) resolve(ref config.Reference, keys []Value, f frame) (Value, []Value, error) {
+func (f frame) resolve(ref config.Reference, keys []Value) (Value, []Value, error) {
 	switch ref.Kind {
 	case config.ToLocal:
-		return e.local(f.scope, ref.Name), keys, nil
+		return f.e.local(f.scope, ref.Name), keys, nil
 	case config.ToVariable:
-		return e.variable(f.scope, ref.Name), keys, nil
+		return f.e.variable(f.scope, ref.Name), keys, nil
 	case config.ToModule:
 		call := f.scope.Module.Calls[ref.Name]
 		if call == nil {
 			return doubted(&report.Statement{Kind: report.NotDeclared, Subject: ref.Subject()}), keys, nil
 		}
-		return e.ifEnabled(f.scope, call.Enabled, call.Unmodelled, keys, func() (Value, []Value, error) { return e.resolveCall(f.scope, call, keys) })
+		return f.e.ifEnabled(f.scope, call.Enabled, call.Unmodelled, keys, func() (Value, []Value, error) { return f.e.resolveCall(f.scope, call, keys) })
 	case config.ToResource:
 		resource := f.scope.Module.Resources[ref.Resource]
 		if resource == nil || ref.Resource.Mode == planmodel.EphemeralMode {
 			return doubted(notInPlan(f.scope, ref.Resource)).Remarked(Remarks{Sensitive: resource != nil}), keys, nil
 		}
-		return e.ifEnabled(f.scope, resource.Enabled, nil, keys, func() (Value, []Value, error) { return e.resolveResource(f.scope, resource, keys) })
+		return f.e.ifEnabled(f.scope, resource.Enabled, nil, keys, func() (Value, []Value, error) { return f.e.resolveResource(f.scope, resource, keys) })
 	}
-	value, err := e.context(ref.Name, f)
+	value, err := f.context(ref.Name)
 	return value, keys, err
 }
 
@@ -116,16 +117,16 @@ func (e *Evaluator) ifEnabled(s *Scope, enabled *config.Expr, unmodelled *config
 	}
 	condition := derive(cty.True)
 	if enabled != nil {
-		condition = e.collection(s, enabled)
+		condition = e.repetitionValue(s, enabled)
 	}
 	// A construct that is not modelled may turn the block off, as enabled does.
-	condition = condition.subjectTo(unmodelled)
+	condition = condition.doubtedIfUnmodelled(unmodelled)
 	switch planmodel.TextOf(condition.Data) {
 	case "false":
-		return derive(planmodel.Null).given(selecting(condition.Origin)), keys, nil
+		return derive(planmodel.Null).dependingOn(asSelector(condition.Origin)), keys, nil
 	case "true":
 		value, rest, err := resolve()
-		return value.given(selecting(condition.caveats())), rest, err
+		return value.dependingOn(asSelector(condition.caveats())), rest, err
 	}
 	value, _, _ := resolve()
 	return doubted(condition.Remarks().Doubt, condition.Origin, value.Origin), nil, nil
@@ -158,8 +159,8 @@ func firstName(keys []Value) (string, bool) {
 	return planmodel.Text(keys[0].Data)
 }
 
-// gather builds the tuple or object of a block's instances.
-func gather(repetition config.Repetition, keys []planmodel.Key, instance func(planmodel.Key) Value) (Value, bool) {
+// collectInstances builds the tuple or object of a block's instances.
+func collectInstances(repetition config.Repetition, keys []planmodel.Key, instance func(planmodel.Key) Value) (Value, bool) {
 	if repetition.Count != nil {
 		elements := make([]Value, len(keys))
 		for n, key := range keys {

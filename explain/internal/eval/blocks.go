@@ -6,9 +6,9 @@ import (
 )
 
 // member evaluates an attribute of a body, or its blocks of one type as a tuple. Dynamic blocks are expanded.
-func (e *Evaluator) member(body *config.Body, name string, f frame) (Value, error) {
+func (f frame) member(body *config.Body, name string) (Value, error) {
 	if expr := body.Attributes[name]; expr != nil {
-		return e.expr(expr, f)
+		return f.expr(expr)
 	}
 	if !body.Has(name) {
 		return derive(planmodel.Null), nil
@@ -18,27 +18,27 @@ func (e *Evaluator) member(body *config.Body, name string, f frame) (Value, erro
 	for _, block := range body.Blocks[name] {
 		frames := []frame{f}
 		if block.ForEach != nil {
-			collection, err := e.expr(block.ForEach, f)
+			collection, err := f.expr(block.ForEach)
 			if err != nil {
 				return Value{}, err
 			}
 			if !isIterable(collection) {
-				return e.blocked(collection, func() Value { return e.mention(body.ReferencesOf(name), f) }), nil
+				return blocked(collection, func() Value { return f.mention(body.ReferencesOf(name)) }), nil
 			}
 			if frames, err = iteratorFrames(block.Iterator, collection, f); err != nil {
 				return Value{}, err
 			}
-			shapes = append(shapes, collection.shape())
+			shapes = append(shapes, collection.shapeOrigin())
 		}
 		for _, inner := range frames {
-			object, err := e.body(block.Body, inner)
+			object, err := inner.body(block.Body)
 			if err != nil {
 				return Value{}, err
 			}
 			blocks = append(blocks, object)
 		}
 	}
-	return Tuple(blocks).given(join(shapes...)), nil
+	return Tuple(blocks).dependingOn(join(shapes...)), nil
 }
 
 func iteratorFrames(iterator string, collection Value, f frame) ([]frame, error) {
@@ -50,14 +50,14 @@ func iteratorFrames(iterator string, collection Value, f frame) ([]frame, error)
 	return frames, err
 }
 
-func (e *Evaluator) body(body *config.Body, f frame) (Value, error) {
+func (f frame) body(body *config.Body) (Value, error) {
 	members := map[string]Value{}
 	for _, name := range body.Names() {
-		member, err := e.member(body, name, f)
+		member, err := f.member(body, name)
 		if err != nil {
 			return Value{}, err
 		}
 		members[name] = member
 	}
-	return Object(members), e.spend(1)
+	return Object(members), f.spend(1)
 }

@@ -14,19 +14,19 @@ import (
 
 // element describes the part of v under key, whose data the caller has taken out.
 func (v Value) element(key planmodel.Key, data cty.Value) Value {
-	if v.memo == nil {
+	if v.cache == nil {
 		return v.newElement(key, data)
 	}
-	element, ok := v.memo.elements[key]
+	element, ok := v.cache.elements[key]
 	if ok {
 		return element
 	}
 	element = v.newElement(key, data)
-	if element.memo != nil {
-		if v.memo.elements == nil {
-			v.memo.elements = map[planmodel.Key]Value{}
+	if element.cache != nil {
+		if v.cache.elements == nil {
+			v.cache.elements = map[planmodel.Key]Value{}
 		}
-		v.memo.elements[key] = element
+		v.cache.elements[key] = element
 	}
 	return element
 }
@@ -34,7 +34,7 @@ func (v Value) element(key planmodel.Key, data cty.Value) Value {
 func (v Value) newElement(key planmodel.Key, data cty.Value) Value {
 	if v.part != nil {
 		if part, ok := v.part(key); ok && v.converted {
-			return part.as(data)
+			return part.convertedTo(data)
 		} else if ok {
 			return part
 		}
@@ -69,7 +69,7 @@ func (v Value) index(key cty.Value) (Value, error) {
 func (v Value) At(path planmodel.Path) Value {
 	for _, step := range path {
 		if planmodel.IsSequence(v.Data) && v.Data.LengthInt() > 1 {
-			// The plan may order these otherwise.
+			// A provider may store the elements in another order, so an index means nothing.
 			break
 		}
 		part, err := v.index(dataOf(step))
@@ -121,16 +121,16 @@ func (v Value) entries() ([]entry, error) {
 	switch {
 	case !isCollection(v.Data):
 		return nil, errInvalid
-	case v.memo == nil:
+	case v.cache == nil:
 		return v.listEntries(), nil
-	case v.memo.entries == nil:
-		v.memo.entries = v.listEntries()
+	case v.cache.entries == nil:
+		v.cache.entries = v.listEntries()
 	}
-	return v.memo.entries, nil
+	return v.cache.entries, nil
 }
 
 func (v Value) listEntries() []entry {
-	keyOrigin := v.outline()
+	keyOrigin := v.keysOrigin()
 	if v.untyped && planmodel.IsSequence(v.Data) {
 		// The key is an index in a list, and the element itself in a set.
 		keyOrigin = join(keyOrigin, &Origin{Remarks: Remarks{Inexact: &report.Statement{Kind: report.ListOrSet}}})
@@ -146,27 +146,27 @@ func (v Value) listEntries() []entry {
 		if name, ok := stringOf(key); ok {
 			step = config.Named(name)
 		}
-		entries = append(entries, entry{derive(key).given(keyOrigin), v.element(step, data)})
+		entries = append(entries, entry{derive(key).dependingOn(keyOrigin), v.element(step, data)})
 	}
 	return entries
 }
 
-// shape is what passes from a collection's keys and length to a value that is taken out of it. Where the
-// elements share one origin, it is that. Otherwise it is only caveats, so that one element is no cause of another.
-func (v Value) shape() *Origin {
+// shapeOrigin is what a value inherits from the collection that it is taken out of. If the elements share one
+// origin, it is that. Otherwise it holds only caveats, so that one element is not a cause of another.
+func (v Value) shapeOrigin() *Origin {
 	if v.part == nil {
-		return settled(v.Origin)
+		return asKnown(v.Origin)
 	}
-	// What only an element assumes has no bearing on which elements there are.
+	// An assumption counts only if it decided which elements there are.
 	all, selected := v.Remarks(), Value{Origin: v.selectors}.Remarks()
 	all.Assumed, all.Inherited = selected.Assumed, selected.Inherited
 	return caveatsIn(all)
 }
 
-// outline is shape for a value that is nothing but the keys or the length, of which the selectors are then causes.
-func (v Value) outline() *Origin { return join(v.shape(), settled(v.selectors)) }
+// keysOrigin is the origin of a collection's keys and length: what decided which elements there are.
+func (v Value) keysOrigin() *Origin { return join(v.shapeOrigin(), asKnown(v.selectors)) }
 
-// caveats keeps what a verdict must know of a value, without making the value a cause.
+// caveats is an origin that holds the reasons why a value may be wrong, and does not make the value a cause.
 func (v Value) caveats() *Origin { return caveatsIn(v.Remarks()) }
 
 func caveatsIn(all Remarks) *Origin {
@@ -203,27 +203,30 @@ func Tuple(elements []Value) Value {
 
 // Object makes a mapping whose members keep their own origins.
 func Object(members map[string]Value) Value {
-	data, parts, nameBytes := map[string]cty.Value{}, []Value{}, 0
-	for _, name := range slices.Sorted(maps.Keys(members)) {
+	names := slices.Sorted(maps.Keys(members))
+	data, parts, nameBytes := make(map[string]cty.Value, len(names)), make([]Value, 0, len(names)), 0
+	for _, name := range names {
 		data[name], parts, nameBytes = members[name].Data, append(parts, members[name]), nameBytes+len(name)
 	}
 	object := collectionOf(cty.ObjectVal(data), parts, func(key planmodel.Key) (Value, bool) {
-		member, ok := members[key.Name]
-		return member, ok
+		if at, ok := slices.BinarySearch(names, key.Name); ok {
+			return parts[at], true
+		}
+		return Value{}, false
 	})
-	object.weight += nameBytes / bytesPerStep
+	object.size += nameBytes / bytesPerStep
 	return object
 }
 
 func collectionOf(data cty.Value, parts []Value, partAt func(planmodel.Key) (Value, bool)) Value {
-	whole := Value{Data: data, Origin: originOfAll(parts), weight: 1, whollyKnown: true}
+	whole := Value{Data: data, Origin: originOfAll(parts), size: 1, whollyKnown: true}
 	for n := range parts {
-		whole.weight = min(whole.weight+parts[n].weight, maxWeight+1)
+		whole.size = min(whole.size+parts[n].size, maxSize+1)
 		whole.whollyKnown = whole.whollyKnown && parts[n].whollyKnown
-		// Small constants are not kept, since Data holds all that there is to them.
-		if whole.Origin != nil || parts[n].memo != nil {
+		// Parts that have neither an origin nor a cache can be made again from Data.
+		if whole.Origin != nil || parts[n].cache != nil {
 			whole.part = partAt
 		}
 	}
-	return whole.withNewMemo()
+	return whole.withNewCache()
 }

@@ -11,32 +11,32 @@ import (
 )
 
 // conditional evaluates the branch that is taken. The other one gives the result its type, and is no cause of it.
-func (e *Evaluator) conditional(expr *hclsyntax.ConditionalExpr, f frame) (Value, error) {
-	condition, err := e.eval(expr.Condition, f)
+func (f frame) conditional(expr *hclsyntax.ConditionalExpr) (Value, error) {
+	condition, err := f.eval(expr.Condition)
 	if err != nil {
 		return Value{}, err
 	}
 	taken, other := expr.TrueResult, expr.FalseResult
 	switch {
 	case !condition.Data.IsKnown():
-		return e.eitherBranch(expr, condition, f)
+		return f.eitherBranch(expr, condition)
 	case isBool(condition.Data, false):
 		taken, other = other, taken
 	case !isBool(condition.Data, true):
 		return Value{}, errInvalid
 	}
-	result, err := e.eval(taken, f)
+	result, err := f.eval(taken)
 	if err == nil && result.Data.IsKnown() && !result.Data.IsNull() && result.Data.Type() != cty.String {
-		result, err = e.unify(result, other, f)
+		result, err = f.unify(result, other)
 	}
-	return result.given(selecting(condition.Origin)), err
+	return result.dependingOn(asSelector(condition.Origin)), err
 }
 
 // eitherBranch is the result of a conditional whose condition is not known. A branch that fails is no cause.
-func (e *Evaluator) eitherBranch(expr *hclsyntax.ConditionalExpr, condition Value, f frame) (Value, error) {
+func (f frame) eitherBranch(expr *hclsyntax.ConditionalExpr, condition Value) (Value, error) {
 	var origins []*Origin
 	for _, branch := range []hclsyntax.Expression{expr.TrueResult, expr.FalseResult} {
-		value, err := e.eval(branch, f)
+		value, err := f.eval(branch)
 		if err != nil && !errors.Is(err, errInvalid) {
 			return Value{}, err
 		}
@@ -46,20 +46,20 @@ func (e *Evaluator) eitherBranch(expr *hclsyntax.ConditionalExpr, condition Valu
 }
 
 // unify converts a conditional's result to a type that suits the branch not taken too.
-func (e *Evaluator) unify(result Value, other hclsyntax.Expression, f frame) (Value, error) {
-	untaken, err := e.eval(other, f)
+func (f frame) unify(result Value, other hclsyntax.Expression) (Value, error) {
+	untaken, err := f.eval(other)
 	switch {
 	case errors.Is(err, errInvalid):
 		return result, nil
 	case err != nil:
 		return Value{}, err
-	case !untaken.untyped && leavesAlone(untaken.Data, result.Data.Type()):
+	case !untaken.untyped && keepsType(untaken.Data, result.Data.Type()):
 		return result, nil
 	}
-	if err := e.spend(result.weight + untaken.weight); err != nil {
+	if err := f.spend(result.size + untaken.size); err != nil {
 		return Value{}, err
 	}
-	result, isUnified, err := e.unifyKnownTypes(result, untaken)
+	result, isUnified, err := f.unifyKnownTypes(result, untaken)
 	if err != nil {
 		return Value{}, err
 	}
@@ -71,14 +71,14 @@ func (e *Evaluator) unify(result Value, other hclsyntax.Expression, f frame) (Va
 	return result, nil
 }
 
-// leavesAlone is true when the branch not taken is a plain null, or the [] or {} beside a list or a map.
-func leavesAlone(untaken cty.Value, result cty.Type) bool {
+// keepsType is true when the branch not taken is a plain null, or the [] or {} beside a list or a map.
+func keepsType(untaken cty.Value, result cty.Type) bool {
 	return untaken.RawEquals(planmodel.Null) ||
 		result.IsListType() && untaken.Type().Equals(cty.EmptyTuple) || result.IsMapType() && untaken.Type().Equals(cty.EmptyObject)
 }
 
 // unifyKnownTypes returns the result as it is, and false, if the types do not settle it.
-func (e *Evaluator) unifyKnownTypes(result, untaken Value) (unified Value, ok bool, err error) {
+func (f frame) unifyKnownTypes(result, untaken Value) (unified Value, ok bool, err error) {
 	have, others := result.Data.Type(), untaken.Data.Type()
 	data := result.Data
 	switch {
@@ -87,18 +87,18 @@ func (e *Evaluator) unifyKnownTypes(result, untaken Value) (unified Value, ok bo
 	case have.Equals(others):
 		return result, true, nil
 	case others.Equals(cty.EmptyTuple):
-		data = collected(data, cty.List(cty.DynamicPseudoType))
+		data = asCollections(data, cty.List(cty.DynamicPseudoType))
 	case others.Equals(cty.EmptyObject):
-		data = collected(data, cty.Map(cty.DynamicPseudoType))
+		data = asCollections(data, cty.Map(cty.DynamicPseudoType))
 	}
-	if err := e.spend(unifyingSteps(data.Type()) + unifyingSteps(others)); err != nil {
+	if err := f.spend(unifyingSteps(data.Type()) + unifyingSteps(others)); err != nil {
 		return Value{}, false, err
 	}
 	node := &hclsyntax.ConditionalExpr{
 		Condition: &hclsyntax.LiteralValueExpr{Val: cty.True}, TrueResult: &hclsyntax.LiteralValueExpr{Val: data}, FalseResult: literal(untaken),
 	}
 	if data, err := valueOf(node); err == nil && data.IsKnown() {
-		return result.as(data), true, nil
+		return result.convertedTo(data), true, nil
 	}
 	return result, false, nil
 }

@@ -13,16 +13,16 @@ import (
 )
 
 // constrain converts a value to the type of a variable, of an output, or of a call of convert().
-func (e *Evaluator) constrain(given Value, constraint config.Constraint, subject string) (Value, error) {
+func constrain(b *budget, given Value, constraint config.Constraint, subject string) (Value, error) {
 	if !constraint.Converts() || !given.Data.IsKnown() {
 		return given, nil
 	}
-	if err := e.spend(given.weight); err != nil {
+	if err := b.spend(given.size); err != nil {
 		return Value{}, err
 	}
 	data := given.Data
 	if constraint.TypeDefaults != nil {
-		if err := e.spend(unifyingSteps(data.Type())); err != nil {
+		if err := b.spend(unifyingSteps(data.Type())); err != nil {
 			return Value{}, err
 		}
 		var err error
@@ -30,21 +30,21 @@ func (e *Evaluator) constrain(given Value, constraint config.Constraint, subject
 			return Value{}, errInvalid
 		}
 	}
-	data = collected(data, constraint.Type)
-	if err := e.spend(unifyingSteps(data.Type())); err != nil {
+	data = asCollections(data, constraint.Type)
+	if err := b.spend(unifyingSteps(data.Type())); err != nil {
 		return Value{}, err
 	}
 	data, err := funcs.Convert(data, constraint.Type)
 	if err != nil {
 		return doubted(&report.Statement{Kind: report.ConversionFails, Subject: subject}, given.Origin), nil
 	}
-	given.weight, _ = weigh(data)
-	return given.as(data), nil
+	given.size, _ = sizeOf(data)
+	return given.convertedTo(data), nil
 }
 
-// collected turns tuples into lists and objects into maps wherever a conversion to a type will, and an element's
-// type does not depend on the others. cty gets there by comparing every pair of elements.
-func collected(data cty.Value, want cty.Type) cty.Value {
+// asCollections turns tuples into lists and objects into maps wherever a conversion to a type will, and an element's
+// type does not depend on the others. That spares cty comparing the types of every pair of elements.
+func asCollections(data cty.Value, want cty.Type) cty.Value {
 	have := data.Type()
 	switch {
 	case !data.IsKnown() || data.IsNull():
@@ -52,7 +52,7 @@ func collected(data cty.Value, want cty.Type) cty.Value {
 		members := planmodel.Members(data)
 		for name, member := range members {
 			if want.HasAttribute(name) {
-				members[name] = collected(member, want.AttributeType(name))
+				members[name] = asCollections(member, want.AttributeType(name))
 			}
 		}
 		return cty.ObjectVal(members)
@@ -76,7 +76,7 @@ func collected(data cty.Value, want cty.Type) cty.Value {
 	return data
 }
 
-// areAlike is true for one or more values of one settled type.
+// areAlike is true for one or more values of one type that holds no "any".
 func areAlike(values []cty.Value) bool {
 	return len(values) > 0 && !values[0].Type().HasDynamicTypes() &&
 		!slices.ContainsFunc(values, func(value cty.Value) bool { return !value.Type().Equals(values[0].Type()) })
@@ -87,7 +87,7 @@ func asElement(element cty.Value, want cty.Type) cty.Value {
 	if want.HasDynamicTypes() {
 		return element
 	}
-	if converted, err := funcs.Convert(collected(element, want), want); err == nil {
+	if converted, err := funcs.Convert(asCollections(element, want), want); err == nil {
 		return converted
 	}
 	return element

@@ -49,7 +49,7 @@ func converted(data cty.Value, want cty.Type) cty.Value {
 func TestCollectingFirstDoesNotAlterAConversion(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		data, want := anyValue(t, 3), anyType(t, 3)
-		slow, fast := converted(data, want), converted(collected(data, want), want)
+		slow, fast := converted(data, want), converted(asCollections(data, want), want)
 		if slow != cty.NilVal && (fast == cty.NilVal || !fast.RawEquals(slow)) {
 			t.Fatalf("%#v to %#v:\ncty gives %#v\nwe give %#v", data, want, slow, fast)
 		}

@@ -10,8 +10,8 @@ import (
 
 // eval walks the syntax itself, to keep origins apart and to count work. The operators are HCL's own.
 // An error means that Terraform would fail too, or that a limit was reached.
-func (e *Evaluator) eval(expr hclsyntax.Expression, f frame) (Value, error) {
-	if err := e.spend(1); err != nil {
+func (f frame) eval(expr hclsyntax.Expression) (Value, error) {
+	if err := f.spend(1); err != nil {
 		return Value{}, err
 	}
 	switch expr := expr.(type) {
@@ -21,11 +21,11 @@ func (e *Evaluator) eval(expr hclsyntax.Expression, f frame) (Value, error) {
 			return value, checkSize(value)
 		}
 	case *hclsyntax.ParenthesesExpr:
-		return e.eval(expr.Expression, f)
+		return f.eval(expr.Expression)
 	case *hclsyntax.TemplateWrapExpr:
-		return e.eval(expr.Wrapped, f)
+		return f.eval(expr.Wrapped)
 	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr:
-		return e.access(expr, f)
+		return f.access(expr)
 	case *hclsyntax.AnonSymbolExpr:
 		if value, ok := f.bound("", expr); ok {
 			return value, nil
@@ -35,56 +35,56 @@ func (e *Evaluator) eval(expr hclsyntax.Expression, f frame) (Value, error) {
 			return derive(cty.StringVal(named.Traversal.RootName())), nil
 		}
 		if _, ok := expr.Wrapped.(*hclsyntax.LiteralValueExpr); ok {
-			return delegate(expr)
+			return evalByHCL(expr)
 		}
-		return e.eval(expr.Wrapped, f)
+		return f.eval(expr.Wrapped)
 	case *hclsyntax.TemplateExpr:
 		if expr.IsStringLiteral() && expr.Parts[0].(*hclsyntax.LiteralValueExpr).Val.Type() == cty.String {
-			return e.eval(expr.Parts[0], f)
+			return f.eval(expr.Parts[0])
 		}
-		return e.shared(expr, f)
+		return f.shared(expr)
 	default:
-		return e.shared(expr, f)
+		return f.shared(expr)
 	}
 	return Value{}, errInvalid
 }
 
-// compound evaluates an expression that is made of others, and so may be worth sharing.
-func (e *Evaluator) compound(expr hclsyntax.Expression, f frame) (Value, error) {
+// compound evaluates an expression that is made of others.
+func (f frame) compound(expr hclsyntax.Expression) (Value, error) {
 	switch expr := expr.(type) {
 	case *hclsyntax.TemplateExpr:
-		parts, err := e.each(expr.Parts, f)
+		parts, err := f.each(expr.Parts)
 		if err != nil {
 			return Value{}, err
 		}
-		return e.concatenate(parts)
+		return f.concatenate(parts)
 	case *hclsyntax.TemplateJoinExpr:
 		if loop, ok := expr.Tuple.(*hclsyntax.ForExpr); ok {
-			return e.forExpr(loop, f, e.concatenate)
+			return f.forExpr(loop, f.concatenate)
 		}
 	case *hclsyntax.TupleConsExpr:
-		elements, err := e.each(expr.Exprs, f)
+		elements, err := f.each(expr.Exprs)
 		return Tuple(elements), err
 	case *hclsyntax.ObjectConsExpr:
-		return e.objectLiteral(expr, f, func(member hclsyntax.Expression) (Value, error) { return e.eval(member, f) })
+		return f.objectLiteral(expr, func(member hclsyntax.Expression) (Value, error) { return f.eval(member) })
 	case *hclsyntax.ConditionalExpr:
-		return e.conditional(expr, f)
+		return f.conditional(expr)
 	case *hclsyntax.UnaryOpExpr:
-		return e.unary(expr, f)
+		return f.unary(expr)
 	case *hclsyntax.BinaryOpExpr:
-		return e.binary(expr, f)
+		return f.binary(expr)
 	case *hclsyntax.ForExpr:
-		return e.forExpr(expr, f, func(elements []Value) (Value, error) { return Tuple(elements), nil })
+		return f.forExpr(expr, func(elements []Value) (Value, error) { return Tuple(elements), nil })
 	case *hclsyntax.SplatExpr:
-		return e.splat(expr, f)
+		return f.splat(expr)
 	case *hclsyntax.FunctionCallExpr:
-		return e.call(expr, f)
+		return functionCall{expr, functionName(expr), f}.eval()
 	}
 	return Value{}, errInvalid
 }
 
-func (e *Evaluator) each(exprs []hclsyntax.Expression, f frame) ([]Value, error) {
-	return evalEach(exprs, func(expr hclsyntax.Expression) (Value, error) { return e.eval(expr, f) })
+func (f frame) each(exprs []hclsyntax.Expression) ([]Value, error) {
+	return evalEach(exprs, func(expr hclsyntax.Expression) (Value, error) { return f.eval(expr) })
 }
 
 func evalEach(exprs []hclsyntax.Expression, evaluate func(hclsyntax.Expression) (Value, error)) ([]Value, error) {
@@ -101,8 +101,8 @@ func evalEach(exprs []hclsyntax.Expression, evaluate func(hclsyntax.Expression) 
 
 func literal(v Value) hclsyntax.Expression { return &hclsyntax.LiteralValueExpr{Val: v.Data} }
 
-// delegate has HCL evaluate a node whose operands are literals.
-func delegate(node hclsyntax.Expression, operands ...Value) (Value, error) {
+// evalByHCL has HCL evaluate a node whose operands are literals.
+func evalByHCL(node hclsyntax.Expression, operands ...Value) (Value, error) {
 	data, err := valueOf(node)
 	if err != nil {
 		return Value{}, errInvalid
@@ -129,11 +129,11 @@ func keyText(key Value) (string, error) {
 	return text, nil
 }
 
-func (e *Evaluator) objectLiteral(expr *hclsyntax.ObjectConsExpr, f frame, evalMember func(hclsyntax.Expression) (Value, error)) (Value, error) {
+func (f frame) objectLiteral(expr *hclsyntax.ObjectConsExpr, evalMember func(hclsyntax.Expression) (Value, error)) (Value, error) {
 	members := make(map[string]Value, len(expr.Items))
 	var keys []*Origin
 	for _, item := range expr.Items {
-		key, err := e.eval(item.KeyExpr, f)
+		key, err := f.eval(item.KeyExpr)
 		if err != nil {
 			return Value{}, err
 		}
@@ -142,13 +142,13 @@ func (e *Evaluator) objectLiteral(expr *hclsyntax.ObjectConsExpr, f frame, evalM
 			return Value{}, err
 		}
 		if !key.Data.IsKnown() {
-			return e.blocked(key, func() Value { return e.mentionSyntax(expr, f) }), nil
+			return blocked(key, func() Value { return f.mentionSyntax(expr) }), nil
 		}
 		name, err := keyText(key)
 		if err != nil {
 			return Value{}, err
 		}
-		members[name], keys = member, append(keys, selecting(key.Origin))
+		members[name], keys = member, append(keys, asSelector(key.Origin))
 	}
-	return Object(members).given(join(keys...)), nil
+	return Object(members).dependingOn(join(keys...)), nil
 }

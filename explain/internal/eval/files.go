@@ -5,10 +5,10 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfexplain/explain/internal/eval/funcs"
@@ -22,30 +22,26 @@ var (
 	homeIsNotInPlan = &report.Statement{Kind: report.HomeFolderUnknown}
 )
 
-func placeOf(call *hclsyntax.FunctionCallExpr, argument Value, f frame) *Origin {
-	return Origin{Kind: Place, Scope: f.scope, Name: functionName(call) + "()", Range: call.NameRange}.from(argument.Origin)
-}
-
 // absolutePath gives the path in this checkout. That finds the right file, but the plan may have been made in another.
-func (e *Evaluator) absolutePath(call *hclsyntax.FunctionCallExpr, name Value, f frame) Value {
-	place := placeOf(call, name, f)
+func (c functionCall) absolutePath(name Value) Value {
+	place := c.origin(Place).from(name.Origin)
 	text, ok := planmodel.Text(name.Data)
 	switch {
 	case !ok:
 		return derive(cty.DynamicVal, Value{Origin: place})
-	case e.Config.Tree == nil:
+	case c.f.e.Config.Tree == nil:
 		return doubted(pathVaries, place)
 	}
-	return Known(cty.StringVal(filepath.ToSlash(e.Config.Tree.Absolute(text))), Remarks{Guessed: pathVaries}, Value{Origin: place})
+	return Known(cty.StringVal(filepath.ToSlash(c.f.e.Config.Tree.Absolute(text))), Remarks{Guessed: pathVaries}, Value{Origin: place})
 }
 
-func expandedPath(call *hclsyntax.FunctionCallExpr, name Value, f frame) Value {
+func (c functionCall) expandedPath(name Value) Value {
 	text, ok := planmodel.Text(name.Data)
 	switch {
 	case !ok:
 		return derive(cty.DynamicVal, name)
 	case strings.HasPrefix(text, "~"):
-		return doubted(homeIsNotInPlan, placeOf(call, name, f))
+		return doubted(homeIsNotInPlan, c.origin(Place).from(name.Origin))
 	}
 	return derive(cty.StringVal(text), name)
 }
@@ -62,75 +58,74 @@ func fileArity(function string) int {
 }
 
 // fileFunction evaluates a function that reads the disk.
-func (e *Evaluator) fileFunction(call *hclsyntax.FunctionCallExpr, args []Value, f frame) (Value, error) {
-	function := functionName(call)
+func (c functionCall) fileFunction(args []Value) (Value, error) {
 	switch {
-	case len(args) != fileArity(function):
+	case len(args) != fileArity(c.name):
 		return Value{}, errInvalid
-	case len(unknownOf(args...)) > 0:
-		return e.blocked(derive(cty.DynamicVal, unknownOf(args...)...), func() Value { return derive(cty.DynamicVal, args...) }), nil
-	case e.Config.Tree == nil || !f.scope.Module.OnDisk:
+	case slices.ContainsFunc(args, func(arg Value) bool { return !arg.Data.IsKnown() }):
+		return blockedByUnknown(args...), nil
+	case c.f.e.Config.Tree == nil || !c.f.scope.Module.OnDisk:
 		return doubted(needsFolder, originsOf(args)...), nil
 	}
 	name, err := keyText(args[0])
 	if err != nil {
 		return Value{}, err
 	}
-	if err := e.spend(fileSteps); err != nil {
+	if err := c.f.spend(fileSteps); err != nil {
 		return Value{}, err
 	}
-	origin := e.fileOrigin(name, args[0], f)
+	origin := c.fileOrigin(name, args[0])
 	var value Value
-	switch function {
+	switch c.name {
 	case "fileexists":
 		var exists bool
-		exists, err = e.Config.Tree.Exists(name)
+		exists, err = c.f.e.Config.Tree.Exists(name)
 		value = derive(cty.BoolVal(exists), Value{Origin: origin})
 	case "fileset":
-		value, err = e.fileSet(name, args[1], origin)
+		value, err = c.fileSet(name, args[1], origin)
 	default:
-		value, err = e.fileContent(function, name, origin)
+		value, err = c.fileContent(name, origin)
 	}
-	_, isPastLimit := errors.AsType[limitError](err)
 	switch {
-	case isPastLimit || errors.Is(err, errInvalid):
+	case limitBehind(err) != nil || errors.Is(err, errInvalid):
 		return Value{}, err
 	case err != nil:
 		// The path may be built from a secret, so the place of the call stands for it.
-		doubt := &report.Statement{Kind: report.FileUnreadable, Subject: function + "()", Location: report.At(call.NameRange), Detail: err.Error()}
+		doubt := c.statement(report.FileUnreadable)
+		doubt.Detail = err.Error()
 		return doubted(doubt, originsOf(args)...), nil
-	case function == "templatefile":
-		return e.renderCall(call, value, origin.Name, args[1], f)
+	case c.name == "templatefile":
+		return c.renderCall(value, origin.Name, args[1])
 	}
 	return value, nil
 }
 
 // fileOrigin passes on every remark on a file's name, since another name would be another file.
 // Only the guess of abspath() is dropped: any checkout has the same file there.
-func (e *Evaluator) fileOrigin(name string, named Value, f frame) *Origin {
-	origin := Origin{Kind: File, Scope: f.scope, Name: e.Config.Tree.Relative(name)}.from(selecting(named.Origin))
+func (c functionCall) fileOrigin(name string, named Value) *Origin {
+	origin := Origin{Kind: File, Scope: c.f.scope, Name: c.f.e.Config.Tree.Relative(name)}.from(asSelector(named.Origin))
 	if origin.Guessed == pathVaries && origin.Inexact == nil && filepath.IsAbs(name) {
 		origin.Guessed = nil
 	}
 	return origin
 }
 
-func (e *Evaluator) fileContent(function, name string, origin *Origin) (Value, error) {
-	content, err := e.Config.Tree.ReadFile(name)
+func (c functionCall) fileContent(name string, origin *Origin) (Value, error) {
+	content, err := c.f.e.Config.Tree.ReadFile(name)
 	if err != nil {
 		return Value{}, err
 	}
-	if err := e.spend(len(content) / bytesPerStep); err != nil {
+	if err := c.f.spend(len(content) / bytesPerStep); err != nil {
 		return Value{}, err
 	}
-	if e.options.Rewrite != nil && utf8.Valid(content) {
-		content = e.options.Rewrite(content)
+	if c.f.e.options.Rewrite != nil && utf8.Valid(content) {
+		content = c.f.e.options.Rewrite(content)
 	}
 	var text string
-	switch digest := funcs.Digests[strings.TrimPrefix(function, "file")]; {
+	switch digest := funcs.Digests[strings.TrimPrefix(c.name, "file")]; {
 	case digest != nil:
 		text = digest(content)
-	case function == "filebase64":
+	case c.name == "filebase64":
 		text = base64.StdEncoding.EncodeToString(content)
 	case utf8.Valid(content):
 		text = string(content)
@@ -140,13 +135,13 @@ func (e *Evaluator) fileContent(function, name string, origin *Origin) (Value, e
 	return derive(cty.StringVal(text), Value{Origin: origin}), nil
 }
 
-func (e *Evaluator) fileSet(dir string, pattern Value, folder *Origin) (Value, error) {
+func (c functionCall) fileSet(dir string, pattern Value, folder *Origin) (Value, error) {
 	var names []cty.Value
-	origins := []*Origin{folder, selecting(pattern.Origin)}
-	err := e.Config.Tree.Glob(dir, planmodel.TextOf(pattern.Data), func(name string) error {
+	origins := []*Origin{folder, asSelector(pattern.Origin)}
+	err := c.f.e.Config.Tree.Glob(dir, planmodel.TextOf(pattern.Data), func(name string) error {
 		names = append(names, cty.StringVal(name))
 		origins = append(origins, &Origin{Kind: File, Scope: folder.Scope, Name: path.Join(folder.Name, name)})
-		return e.spend(operatorSteps)
+		return c.f.spend(operatorSteps)
 	})
 	found := cty.SetValEmpty(cty.String)
 	if len(names) > 0 {

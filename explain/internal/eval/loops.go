@@ -9,37 +9,37 @@ import (
 )
 
 // forExpr evaluates a loop. Combine makes the result of one without keys: a tuple, or in a template a string.
-func (e *Evaluator) forExpr(expr *hclsyntax.ForExpr, f frame, combine func([]Value) (Value, error)) (Value, error) {
-	rest := func() Value { return e.mentionSyntax(expr, f) }
-	collection, err := e.eval(expr.CollExpr, f)
+func (f frame) forExpr(expr *hclsyntax.ForExpr, combine func([]Value) (Value, error)) (Value, error) {
+	rest := func() Value { return f.mentionSyntax(expr) }
+	collection, err := f.eval(expr.CollExpr)
 	if err != nil {
 		return Value{}, err
 	}
 	if !isIterable(collection) {
-		return e.blocked(collection, rest), nil
+		return blocked(collection, rest), nil
 	}
 	entries, err := collection.entries()
 	if err != nil {
 		return Value{}, err
 	}
-	leave, err := e.enterLoop(len(entries))
+	leave, err := f.e.budget.enterLoop(len(entries))
 	if err != nil {
 		return Value{}, err
 	}
 	defer leave()
 	var obstacles []Value
 	elements, groups := make([]Value, 0, len(entries)), map[string][]Value{}
-	shape, weight := []*Origin{collection.shape()}, 0
+	shape, size := []*Origin{collection.shapeOrigin()}, 0
 	// No value keeps a frame, so every round can use the same bindings.
 	inner := f.bind(expr.KeyVar, nil, Value{}).bind(expr.ValVar, nil, Value{})
 	for _, entry := range entries {
 		inner.bindings.value, inner.bindings.outer.value = entry.value, entry.key
-		keep, key, value, err := e.iteration(expr, inner)
-		weight += value.weight
+		keep, key, value, err := inner.iteration(expr)
+		size += value.size
 		switch {
 		case err != nil:
 			return Value{}, err
-		case weight > maxWeight:
+		case size > maxSize:
 			return Value{}, errTooLarge
 		case !keep.Data.IsKnown():
 			obstacles = append(obstacles, keep)
@@ -52,15 +52,15 @@ func (e *Evaluator) forExpr(expr *hclsyntax.ForExpr, f frame, combine func([]Val
 			groups[key.Data.AsString()] = append(groups[key.Data.AsString()], value)
 		}
 		if selector := join(keep.Origin, key.Origin); selector != nil {
-			shape = append(shape, selecting(selector))
+			shape = append(shape, asSelector(selector))
 		}
 	}
 	if len(obstacles) > 0 {
-		return e.blocked(derive(cty.DynamicVal, obstacles...), rest), nil
+		return blocked(derive(cty.DynamicVal, obstacles...), rest), nil
 	}
 	if expr.KeyExpr == nil {
 		result, err := combine(elements)
-		return result.given(join(shape...)), err
+		return result.dependingOn(join(shape...)), err
 	}
 	members := make(map[string]Value, len(groups))
 	for name, group := range groups {
@@ -73,30 +73,30 @@ func (e *Evaluator) forExpr(expr *hclsyntax.ForExpr, f frame, combine func([]Val
 			members[name] = group[0]
 		}
 	}
-	return Object(members).given(join(shape...)), nil
+	return Object(members).dependingOn(join(shape...)), nil
 }
 
 var noKey = cty.StringVal("")
 
 // iteration evaluates one round of a for expression, as far as its condition allows.
-func (e *Evaluator) iteration(expr *hclsyntax.ForExpr, f frame) (keep, key, value Value, err error) {
+func (f frame) iteration(expr *hclsyntax.ForExpr) (keep, key, value Value, err error) {
 	keep, key = Value{Data: cty.True}, Value{Data: noKey}
 	if expr.CondExpr != nil {
-		if keep, err = e.evalAs(expr.CondExpr, cty.Bool, f); err != nil || keep.Data != cty.True {
+		if keep, err = f.evalAs(expr.CondExpr, cty.Bool); err != nil || keep.Data != cty.True {
 			return keep, key, value, err
 		}
 	}
 	if expr.KeyExpr != nil {
-		if key, err = e.evalAs(expr.KeyExpr, cty.String, f); err != nil {
+		if key, err = f.evalAs(expr.KeyExpr, cty.String); err != nil {
 			return keep, key, value, err
 		}
 	}
-	value, err = e.eval(expr.ValExpr, f)
+	value, err = f.eval(expr.ValExpr)
 	return keep, key, value, err
 }
 
-func (e *Evaluator) evalAs(expr hclsyntax.Expression, want cty.Type, f frame) (Value, error) {
-	value, err := e.eval(expr, f)
+func (f frame) evalAs(expr hclsyntax.Expression, want cty.Type) (Value, error) {
+	value, err := f.eval(expr)
 	if err != nil {
 		return Value{}, err
 	}
@@ -107,11 +107,11 @@ func (e *Evaluator) evalAs(expr hclsyntax.Expression, want cty.Type, f frame) (V
 	if err != nil || data.IsKnown() && data.IsNull() {
 		return Value{}, errInvalid
 	}
-	return value.as(data), nil
+	return value.convertedTo(data), nil
 }
 
-func (e *Evaluator) splat(expr *hclsyntax.SplatExpr, f frame) (Value, error) {
-	source, err := e.eval(expr.Source, f)
+func (f frame) splat(expr *hclsyntax.SplatExpr) (Value, error) {
+	source, err := f.eval(expr.Source)
 	if err != nil {
 		return Value{}, err
 	}
@@ -120,20 +120,20 @@ func (e *Evaluator) splat(expr *hclsyntax.SplatExpr, f frame) (Value, error) {
 	case !isIterable(source):
 		return derive(cty.DynamicVal, source), nil
 	case source.Data.IsNull():
-		return Tuple(nil).given(source.Origin), nil
+		return Tuple(nil).dependingOn(source.Origin), nil
 	case planmodel.IsSequence(source.Data):
 		items = source.elements()
 	}
 	data := make([]cty.Value, len(items))
 	for n, item := range items {
-		if items[n], err = e.eval(expr.Each, f.bind("", expr.Item, item)); err != nil {
+		if items[n], err = f.bind("", expr.Item, item).eval(expr.Each); err != nil {
 			return Value{}, err
 		}
 		data[n] = items[n].Data
 	}
-	result := Tuple(items).given(source.shape())
+	result := Tuple(items).dependingOn(source.shapeOrigin())
 	if source.Data.Type().IsCollectionType() && planmodel.IsSequence(source.Data) && len(data) > 0 && cty.CanListVal(data) {
-		result = result.as(cty.ListVal(data))
+		result = result.convertedTo(cty.ListVal(data))
 	}
 	return result, nil
 }

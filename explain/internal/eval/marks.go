@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -26,25 +27,26 @@ func (m mark) isDeclaredOn(variable *config.Variable) bool {
 	return m == sensitiveMark && variable.DeclaredSensitive || m == ephemeralMark && variable.Ephemeral
 }
 
-// placed is an expression and its context.
-type placed struct {
+// exprInFrame is an expression and the frame that gives its names a meaning.
+type exprInFrame struct {
 	expr  hclsyntax.Expression
 	frame frame
 }
 
 // definitionOf returns the expression that gives a local or a variable its value, if there is one.
-func definitionOf(ref config.Reference, s *Scope) (placed, bool) {
+func (p exprInFrame) definitionOf(ref config.Reference) (exprInFrame, bool) {
+	s := p.frame.scope
 	switch call := s.Module.Caller; {
 	case ref.Kind == config.ToLocal && s.Module.Locals[ref.Name] != nil:
-		return placed{s.Module.Locals[ref.Name].Syntax, frame{scope: s}}, true
+		return exprInFrame{s.Module.Locals[ref.Name].Syntax, frame{e: p.frame.e, scope: s}}, true
 	case ref.Kind == config.ToVariable && call != nil && call.Arguments[ref.Name] != nil:
-		return placed{call.Arguments[ref.Name].Syntax, s.callFrame()}, true
+		return exprInFrame{call.Arguments[ref.Name].Syntax, p.frame.e.callFrame(s)}, true
 	}
-	return placed{}, false
+	return exprInFrame{}, false
 }
 
 // reference returns what the expression names, if it is nothing but a reference.
-func (p placed) reference() (config.Reference, bool) {
+func (p exprInFrame) reference() (config.Reference, bool) {
 	named, ok := p.expr.(*hclsyntax.ScopeTraversalExpr)
 	if !ok || p.frame.template != nil {
 		return config.Reference{}, false
@@ -56,13 +58,13 @@ func (p placed) reference() (config.Reference, bool) {
 }
 
 // hasMark is true when the value as a whole surely has the mark.
-func (e *Evaluator) hasMark(p placed, m mark) bool {
-	if e.spend(operatorSteps) != nil {
+func (p exprInFrame) hasMark(m mark) bool {
+	if p.frame.spend(operatorSteps) != nil {
 		return false
 	}
 	switch expr := p.expr.(type) {
 	case *hclsyntax.TemplateExpr:
-		return slices.ContainsFunc(expr.Parts, func(part hclsyntax.Expression) bool { return e.hasMark(placed{part, p.frame}, m) })
+		return slices.ContainsFunc(expr.Parts, func(part hclsyntax.Expression) bool { return exprInFrame{part, p.frame}.hasMark(m) })
 	case *hclsyntax.FunctionCallExpr:
 		return m == sensitiveMark && functionName(expr) == "sensitive"
 	}
@@ -74,17 +76,17 @@ func (e *Evaluator) hasMark(p placed, m mark) bool {
 	if ref.Kind == config.ToVariable && variable != nil && m.isDeclaredOn(variable) || m == ephemeralMark && ref.Resource.Mode == planmodel.EphemeralMode {
 		return true
 	}
-	definition, ok := definitionOf(ref, p.frame.scope)
-	return ok && e.hasMark(definition, m)
+	definition, ok := p.definitionOf(ref)
+	return ok && definition.hasMark(m)
 }
 
 // lacksMark is true when nothing that the expression mentions, at any distance, can have the mark.
-func (e *Evaluator) lacksMark(p placed, m mark) bool {
-	if p.expr == nil || e.spend(operatorSteps) != nil || m == sensitiveMark && callsSensitive(p.expr) {
+func (p exprInFrame) lacksMark(m mark) bool {
+	if p.expr == nil || p.frame.spend(operatorSteps) != nil || m == sensitiveMark && callsSensitive(p.expr) {
 		return false
 	}
 	for _, traversal := range hclsyntax.Variables(p.expr) {
-		ref, ok := placed{&hclsyntax.ScopeTraversalExpr{Traversal: traversal}, p.frame}.reference()
+		ref, ok := exprInFrame{&hclsyntax.ScopeTraversalExpr{Traversal: traversal}, p.frame}.reference()
 		variable := p.frame.scope.Module.Variables[ref.Name]
 		switch {
 		case !ok, ref.Kind == config.ToModule, ref.Name == "each.value", ref.Name == "terraform.applying",
@@ -92,55 +94,60 @@ func (e *Evaluator) lacksMark(p placed, m mark) bool {
 			ref.Kind == config.ToVariable && (variable == nil || m.isDeclaredOn(variable)):
 			return false
 		}
-		if definition, ok := definitionOf(ref, p.frame.scope); ok && !e.lacksMark(definition, m) {
+		if definition, ok := p.definitionOf(ref); ok && !definition.lacksMark(m) {
 			return false
 		}
 	}
 	return true
 }
 
-func markUnclear(call *hclsyntax.FunctionCallExpr, value Value) Value {
-	return doubted(&report.Statement{Kind: report.MarkUnclear, Subject: functionName(call) + "()", Location: report.At(call.NameRange)}, value.Origin)
-}
-
-func (e *Evaluator) isSensitive(call *hclsyntax.FunctionCallExpr, f frame) (Value, error) {
-	argument := placed{call.Args[0], f}
-	value, err := e.eval(argument.expr, f)
+func (c functionCall) isSensitive() (Value, error) {
+	argument := exprInFrame{c.syntax.Args[0], c.f}
+	value, err := c.f.eval(argument.expr)
 	switch {
 	case err != nil:
 		return Value{}, err
-	case e.hasMark(argument, sensitiveMark):
+	case argument.hasMark(sensitiveMark):
 		return derive(cty.True), nil
-	case e.lacksMark(argument, sensitiveMark):
+	case argument.lacksMark(sensitiveMark):
 		return derive(cty.False), nil
 	}
-	return markUnclear(call, value), nil
+	return doubted(c.statement(report.MarkUnclear), value.Origin), nil
 }
 
 // ephemeralAsNull evaluates the argument of such a call, or a part of it, with null for what is ephemeral.
-func (e *Evaluator) ephemeralAsNull(call *hclsyntax.FunctionCallExpr, p placed) (Value, error) {
-	if err := e.spend(operatorSteps); err != nil {
+func (c functionCall) ephemeralAsNull(p exprInFrame) (Value, error) {
+	if err := c.f.spend(operatorSteps); err != nil {
 		return Value{}, err
 	}
-	if e.hasMark(p, ephemeralMark) {
+	if p.hasMark(ephemeralMark) {
 		return derive(planmodel.Null), nil
 	}
-	if e.lacksMark(p, ephemeralMark) {
-		return e.eval(p.expr, p.frame)
+	if p.lacksMark(ephemeralMark) {
+		return p.frame.eval(p.expr)
 	}
-	evalPart := func(part hclsyntax.Expression) (Value, error) { return e.ephemeralAsNull(call, placed{part, p.frame}) }
+	evalPart := func(part hclsyntax.Expression) (Value, error) { return c.ephemeralAsNull(exprInFrame{part, p.frame}) }
 	if object, ok := p.expr.(*hclsyntax.ObjectConsExpr); ok {
-		return e.objectLiteral(object, p.frame, evalPart)
+		return p.frame.objectLiteral(object, evalPart)
 	}
 	if tuple, ok := p.expr.(*hclsyntax.TupleConsExpr); ok {
 		elements, err := evalEach(tuple.Exprs, evalPart)
 		return Tuple(elements), err
 	}
 	if ref, ok := p.reference(); ok && ref.Kind == config.ToLocal && len(ref.Rest) == 0 {
-		if definition, ok := definitionOf(ref, p.frame.scope); ok {
-			return e.ephemeralAsNull(call, definition)
+		if definition, ok := p.definitionOf(ref); ok {
+			return c.ephemeralAsNull(definition)
 		}
 	}
-	value, err := e.eval(p.expr, p.frame)
-	return markUnclear(call, value), err
+	value, err := p.frame.eval(p.expr)
+	return doubted(c.statement(report.MarkUnclear), value.Origin), err
+}
+
+func callsSensitive(expr hclsyntax.Expression) (found bool) {
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		call, ok := node.(*hclsyntax.FunctionCallExpr)
+		found = found || ok && functionName(call) == "sensitive"
+		return nil
+	})
+	return found
 }

@@ -11,21 +11,21 @@ import (
 	"tfexplain/planmodel/config"
 )
 
-// mention stands in for an expression of which only the references are known.
-// It over-approximates: a reference may be in a branch that is not taken.
-func (e *Evaluator) mention(refs []config.Reference, f frame) Value {
+// mention makes a doubted value that comes from everything that an expression refers to. It stands in for an expression
+// that fails, or that plan JSON shows only the references of. It over-approximates: a reference may be in a branch that is not taken.
+func (f frame) mention(refs []config.Reference) Value {
 	keyed := slices.ContainsFunc(refs, config.Reference.IsInstanceKey)
 	var origins []*Origin
 	for _, ref := range refs {
 		switch ref.Kind {
 		case config.ToResource:
-			origins = append(origins, e.mentionResource(ref, f, keyed))
+			origins = append(origins, f.mentionResource(ref, keyed))
 		case config.ToModule:
-			origins = append(origins, e.mentionCall(ref, f, keyed))
+			origins = append(origins, f.mentionCall(ref, keyed))
 		default:
-			value, _, err := e.resolve(ref, nil, f)
+			value, _, err := f.resolve(ref, nil)
 			if err == nil {
-				origins = append(origins, narrowed(value, ref.Rest))
+				origins = append(origins, originAt(value, ref.Rest))
 			}
 		}
 	}
@@ -33,31 +33,33 @@ func (e *Evaluator) mention(refs []config.Reference, f frame) Value {
 }
 
 func mentioned(origins []*Origin) Value {
-	// Some attribute of an updated resource is often unknown, and seldom the one that is meant.
-	isWeak := func(o *Origin) bool {
+	// A reference to a whole updated resource counts as unknown if any attribute is, though the expression
+	// seldom uses that one. So it is blamed only if no other reference is unknown.
+	isWholeUpdate := func(o *Origin) bool {
 		return o != nil && o.Kind == Attribute && len(o.Path) == 0 && o.Instance.Updated()
 	}
-	if slices.ContainsFunc(origins, func(o *Origin) bool { return o != nil && o.Unknown && !isWeak(o) }) {
+	if slices.ContainsFunc(origins, func(o *Origin) bool { return o != nil && o.Unknown && !isWholeUpdate(o) }) {
 		for n, origin := range origins {
-			if isWeak(origin) {
-				origins[n] = settled(origin)
+			if isWholeUpdate(origin) {
+				origins[n] = asKnown(origin)
 			}
 		}
 	}
 	origin := Origin{Kind: Mentioned}.from(origins...)
 	origin.Doubt = needsSource
-	return Value{Data: cty.DynamicVal, weight: 1, Origin: origin}
+	return Value{Data: cty.DynamicVal, size: 1, Origin: origin}
 }
 
-// narrowed is the origin of a part of a value. If the value's structure is not known, any part may be the one at fault.
-func narrowed(value Value, path planmodel.Path) *Origin {
+// originAt is the origin of a part of a value. If the value's structure is not known, any part may be the one at fault.
+func originAt(value Value, path planmodel.Path) *Origin {
 	if len(path) > 0 && value.Origin != nil && !value.Data.IsKnown() && value.Origin.Kind != Attribute {
 		return Origin{Uncertain: true}.from(value.Origin)
 	}
 	return value.At(path).Origin
 }
 
-// cutKey splits an instance key from the path after a name. With plan JSON alone, only the instances tell if there is one.
+// cutKey splits an instance's key from the path after a name. Plan JSON does not say
+// whether the path starts with a key, so it does if an instance has that key.
 func cutKey(rest planmodel.Path, has func(planmodel.Key) bool) (planmodel.Key, planmodel.Path, bool) {
 	if len(rest) > 0 && has(rest[0]) {
 		return rest[0], rest[1:], true
@@ -65,8 +67,8 @@ func cutKey(rest planmodel.Path, has func(planmodel.Key) bool) (planmodel.Key, p
 	return planmodel.Key{}, rest, has(planmodel.Key{})
 }
 
-// pick guesses which of a block's instances is meant when the index is computed: the one with the same key, if that fits.
-func pick(all Value, same *Origin) *Origin {
+// likelyInstance guesses which of a block's instances is meant when the index is computed: the one with the same key, if that fits.
+func likelyInstance(all Value, same *Origin) *Origin {
 	if same != nil && len(all.Origin.From) > 1 && (same.Unknown || !all.Origin.Unknown) {
 		return Origin{Uncertain: true}.from(same)
 	}
@@ -76,11 +78,11 @@ func pick(all Value, same *Origin) *Origin {
 	return all.Origin
 }
 
-func (e *Evaluator) mentionResource(ref config.Reference, f frame, keyed bool) *Origin {
+func (f frame) mentionResource(ref config.Reference, keyed bool) *Origin {
 	module := f.scope.instance
 	exists := func(key planmodel.Key) bool {
 		instance := module.Instance(ref.Resource, key)
-		return instance != nil && e.world.Exists(instance)
+		return instance != nil && f.e.world.Exists(instance)
 	}
 	if ref.Resource.Mode == planmodel.EphemeralMode {
 		return &Origin{Remarks: Remarks{Sensitive: true}}
@@ -88,23 +90,23 @@ func (e *Evaluator) mentionResource(ref config.Reference, f frame, keyed bool) *
 	if key, rest, ok := cutKey(ref.Rest, exists); ok {
 		instance := module.Instance(ref.Resource, key)
 		if len(rest) == 0 {
-			return e.someAttribute(instance)
+			return f.e.someAttribute(instance)
 		}
-		return narrowed(e.Attribute(instance, rest[0].Name), rest[1:])
+		return originAt(f.e.Attribute(instance, rest[0].Name), rest[1:])
 	}
 	all := remember(&f.scope.named, namedKey{mentionOf, ref.Subject()}, func() Value {
 		var origins []*Origin
 		for _, instance := range module.Instances(ref.Resource) {
-			if e.world.Exists(instance) {
-				origins = append(origins, e.someAttribute(instance))
+			if f.e.world.Exists(instance) {
+				origins = append(origins, f.e.someAttribute(instance))
 			}
 		}
 		return mentioned(origins)
 	})
 	if keyed && exists(f.key) {
-		return pick(all, e.someAttribute(module.Instance(ref.Resource, f.key)))
+		return likelyInstance(all, f.e.someAttribute(module.Instance(ref.Resource, f.key)))
 	}
-	return pick(all, nil)
+	return likelyInstance(all, nil)
 }
 
 // someAttribute stands for an attribute that the plan's JSON does not name.
@@ -120,7 +122,7 @@ func (e *Evaluator) someAttribute(instance *planmodel.Instance) *Origin {
 	}).Origin
 }
 
-func (e *Evaluator) mentionCall(ref config.Reference, f frame, keyed bool) *Origin {
+func (f frame) mentionCall(ref config.Reference, keyed bool) *Origin {
 	s, call := f.scope, f.scope.Module.Calls[ref.Name]
 	if call == nil {
 		return nil
@@ -130,23 +132,23 @@ func (e *Evaluator) mentionCall(ref config.Reference, f frame, keyed bool) *Orig
 		return remember(&child(key).named, namedKey{mentionOf, ""}, func() Value {
 			var origins []*Origin
 			for _, name := range slices.Sorted(maps.Keys(call.Module().Outputs)) {
-				output, _ := e.Output(child(key), name)
+				output, _ := f.e.Output(child(key), name)
 				origins = append(origins, output.Origin)
 			}
 			return mentioned(origins)
 		}).Origin
 	}
-	has := func(key planmodel.Key) bool { return e.keysOfCall(s, call).has[key] }
+	has := func(key planmodel.Key) bool { return f.e.keysOfCall(s, call).has[key] }
 	if key, rest, ok := cutKey(ref.Rest, has); ok {
 		if len(rest) > 0 {
-			if output, ok := e.Output(child(key), rest[0].Name); ok {
-				return narrowed(output, rest[1:])
+			if output, ok := f.e.Output(child(key), rest[0].Name); ok {
+				return originAt(output, rest[1:])
 			}
 		}
 		return everyOutput(key)
 	}
 	all := remember(&s.named, namedKey{mentionOf, ref.Subject()}, func() Value {
-		keys, _ := e.CallKeys(s, call)
+		keys, _ := f.e.CallKeys(s, call)
 		origins := make([]*Origin, len(keys))
 		for n, key := range keys {
 			origins[n] = everyOutput(key)
@@ -154,13 +156,13 @@ func (e *Evaluator) mentionCall(ref config.Reference, f frame, keyed bool) *Orig
 		return mentioned(origins)
 	})
 	if keyed && has(f.key) {
-		return pick(all, everyOutput(f.key))
+		return likelyInstance(all, everyOutput(f.key))
 	}
-	return pick(all, nil)
+	return likelyInstance(all, nil)
 }
 
 // mentionSyntax is mention for a piece of source that cannot be evaluated.
-func (e *Evaluator) mentionSyntax(expr hclsyntax.Expression, f frame) Value {
+func (f frame) mentionSyntax(expr hclsyntax.Expression) Value {
 	var refs []config.Reference
 	var origins []*Origin
 	for _, traversal := range hclsyntax.Variables(expr) {
@@ -170,5 +172,5 @@ func (e *Evaluator) mentionSyntax(expr hclsyntax.Expression, f frame) Value {
 			refs = append(refs, ref)
 		}
 	}
-	return mentioned(append(origins, e.mention(refs, f).Origin))
+	return mentioned(append(origins, f.mention(refs).Origin))
 }

@@ -16,7 +16,7 @@ func (e *Evaluator) resolveCall(s *Scope, call *config.Call, keys []Value) (Valu
 	if !ok {
 		return remember(&s.named, namedKey{wholeCall, name}, func() Value {
 			present, exact := e.CallKeys(s, call)
-			all, ok := gather(call.Repetition, present, func(key planmodel.Key) Value { return e.outputs(s.Child(planmodel.Step{Name: name, Key: key})) })
+			all, ok := collectInstances(call.Repetition, present, func(key planmodel.Key) Value { return e.outputs(s.Child(planmodel.Step{Name: name, Key: key})) })
 			if !ok || !exact {
 				return doubted(instancesUnknown(call), all.Origin)
 			}

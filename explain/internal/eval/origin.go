@@ -82,8 +82,8 @@ func join(origins ...*Origin) *Origin {
 	return only
 }
 
-// settled is the origin of a known value that was made from one that is not, such as its length.
-func settled(origin *Origin) *Origin {
+// asKnown is the origin of a known value that was made from one that is not, such as its length.
+func asKnown(origin *Origin) *Origin {
 	if origin == nil || !origin.Unknown && origin.Doubt == nil {
 		return origin
 	}

@@ -66,7 +66,7 @@ func (e *Evaluator) providerKeys(instance *planmodel.Instance, block *config.Pro
 		for _, name := range slices.Sorted(maps.Keys(call.ProviderKeys)) {
 			key := call.ProviderKeys[name]
 			if passedAs, _, _ := strings.Cut(name, "."); key != nil && passedAs == localName {
-				keys = append(keys, e.standalone(key, frame{scope: scope.Parent, repetition: call.Repetition, key: scope.key}))
+				keys = append(keys, frame{e: e, scope: scope.Parent, repetition: call.Repetition, key: scope.key}.evalOrDoubt(key))
 			}
 		}
 	}
@@ -84,7 +84,6 @@ func (e *Evaluator) ProviderSetting(instance *planmodel.Instance, name string) V
 	if block == nil {
 		return derive(planmodel.Null)
 	}
-	f := frame{scope: home, repetition: config.Repetition{ForEach: block.ForEach}, key: found.Key}
-	return e.isolated(f, block.Body.RangeOf(name), func() []config.Reference { return block.Body.ReferencesOf(name) },
-		func() (Value, error) { return e.member(block.Body, name, f) })
+	f := frame{e: e, scope: home, repetition: config.Repetition{ForEach: block.ForEach}, key: found.Key}
+	return f.argument(block.Body, name)
 }

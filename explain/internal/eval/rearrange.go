@@ -20,7 +20,7 @@ func rearrange(name string, args []Value, output cty.Value) (Value, bool) {
 	}
 	var shapes []*Origin
 	for _, arg := range args {
-		shapes = append(shapes, arg.shape())
+		shapes = append(shapes, arg.shapeOrigin())
 	}
 	if name == "flatten" || name == "zipmap" {
 		// Here the elements themselves decide which there are in the result.
@@ -29,9 +29,9 @@ func rearrange(name string, args []Value, output cty.Value) (Value, bool) {
 	var result Value
 	switch name {
 	case "tolist", "tomap":
-		return args[0].as(output), true
+		return args[0].convertedTo(output), true
 	case "keys":
-		return derive(output).given(args[0].outline()), true
+		return derive(output).dependingOn(args[0].keysOrigin()), true
 	case "one":
 		result = derive(output)
 		if elements := args[0].elements(); len(elements) == 1 {
@@ -47,7 +47,7 @@ func rearrange(name string, args []Value, output cty.Value) (Value, bool) {
 	default:
 		return Value{}, false
 	}
-	return result.as(output).given(join(shapes...)), true
+	return result.convertedTo(output).dependingOn(join(shapes...)), true
 }
 
 // firstUsable leaves out the arguments after the one that decides.
@@ -59,7 +59,7 @@ func firstUsable(args []Value, output cty.Value) (Value, bool) {
 	if chosen := args[decisive]; !chosen.Data.IsKnown() && !chosen.UnknownToTerraform() {
 		return doubted(chosen.Remarks().Doubt, originsOf(args)...), true
 	}
-	result := args[decisive].as(output).given(join(originsOf(args[:decisive])...))
+	result := args[decisive].convertedTo(output).dependingOn(join(originsOf(args[:decisive])...))
 	// An unknown string may turn out empty, and be passed over.
 	result.Fragments = nil
 	return result, true
@@ -70,7 +70,7 @@ func mergedMembers(name string, args []Value) map[string]Value {
 	if name == "zipmap" {
 		values := args[1].elements()
 		for n, key := range args[0].elements() {
-			members[planmodel.TextOf(key.Data)] = values[n].given(key.Origin)
+			members[planmodel.TextOf(key.Data)] = values[n].dependingOn(key.Origin)
 		}
 		return members
 	}

@@ -19,12 +19,12 @@ func isExact(value Value) bool {
 	return remarks.Inexact == nil && remarks.Guessed == nil && !remarks.OwnGzip
 }
 
-// isReliable is isExact for text that must also outlast the apply.
+// isReliable is true for text that is exact, and that the apply will not change.
 func isReliable(value Value) bool { return isExact(value) && !value.Remarks().Stale }
 
 // unknownText is a string that is made of the parts, of which some are unknown.
-func (e *Evaluator) unknownText(parts []Value) cty.Value {
-	if !e.refines() {
+func (f frame) unknownText(parts []Value) cty.Value {
+	if !f.e.refines() {
 		return cty.UnknownVal(cty.String)
 	}
 	// HCL keeps no more of the start than this.
@@ -41,16 +41,16 @@ func (e *Evaluator) unknownText(parts []Value) cty.Value {
 }
 
 // unknownResult is what a function gives for arguments of which some are unknown.
-func (e *Evaluator) unknownResult(name string, args []Value) cty.Value {
+func (c functionCall) unknownResult(args []Value) cty.Value {
 	switch {
-	case !e.refines() || !isReliable(args[0]):
-	case name == "format" && args[0].Data.IsKnown():
+	case !c.f.e.refines() || !isReliable(args[0]):
+	case c.name == "format" && args[0].Data.IsKnown():
 		start, _, _ := strings.Cut(planmodel.TextOf(args[0].Data), "%")
-		return e.unknownText([]Value{derive(cty.StringVal(start))})
-	case name == "startswith" && len(args) == 2 && isReliable(args[1]):
+		return c.f.unknownText([]Value{derive(cty.StringVal(start))})
+	case c.name == "startswith" && len(args) == 2 && isReliable(args[1]):
 		return startsWith(args[0].Data, args[1].Data)
-	case name == "jsonencode" && len(args) == 1:
-		if result, err := funcs.Call(name, []cty.Value{args[0].Data}); err == nil {
+	case c.name == "jsonencode" && len(args) == 1:
+		if result, err := funcs.Call(c.name, []cty.Value{args[0].Data}); err == nil {
 			return result
 		}
 	}

@@ -12,10 +12,11 @@ import (
 type Remarks struct {
 	// Doubt says why a value is not known.
 	Doubt *report.Statement
-	// Inexact says why a known value may not be what Terraform gets. A difference then proves nothing.
+	// Inexact says why a known value may differ in form from what Terraform gets, as 1 does from "1".
+	// That it differs from the deployed value then proves nothing.
 	Inexact *report.Statement
 	// Guessed says why a known value may be wrong outright, so that being equal proves nothing either.
-	// It serves to find a file. An argument that holds it is doubted.
+	// The result of abspath() is such a value: it serves to find a file, but an argument that holds it is doubted.
 	Guessed *report.Statement
 	// Assumed holds the lookups that are taken to answer as before.
 	Assumed *Lookups
@@ -28,14 +29,14 @@ type Remarks struct {
 	// HiddenLocal is a local on the way that is not defined in the evidence.
 	HiddenLocal *Origin
 	Sensitive   bool
-	// Stale is true when a value that the plan shows as known may still change at apply.
+	// Stale is true when the plan shows the value as known, and the apply may still change it.
 	Stale bool
 	// OwnGzip is true when the value holds gzip made here, whose bytes may not be Terraform's.
 	OwnGzip bool
 }
 
 func (r *Remarks) add(other *Remarks) {
-	r.Doubt, r.Inexact = mostCurable(r.Doubt, other.Doubt), mostCurable(r.Inexact, other.Inexact)
+	r.Doubt, r.Inexact = easiestToResolve(r.Doubt, other.Doubt), easiestToResolve(r.Inexact, other.Inexact)
 	r.Guessed, r.Assumed = cmp.Or(r.Guessed, other.Guessed), r.Assumed.With(other.Assumed)
 	r.Proof, r.Edited, r.Inherited = cmp.Or(r.Proof, other.Proof), cmp.Or(r.Edited, other.Edited), cmp.Or(r.Inherited, other.Inherited)
 	r.Sensitive, r.Stale, r.OwnGzip = r.Sensitive || other.Sensitive, r.Stale || other.Stale, r.OwnGzip || other.OwnGzip
@@ -44,9 +45,9 @@ func (r *Remarks) add(other *Remarks) {
 	}
 }
 
-// mostCurable prefers the doubt that the user can remove, and of those the one that wants the least evidence.
+// easiestToResolve prefers the doubt that the user can remove, and of those the one that wants the least evidence.
 // Between equals it keeps the first, which is the first in the expression.
-func mostCurable(first, second *report.Statement) *report.Statement {
+func easiestToResolve(first, second *report.Statement) *report.Statement {
 	if first == nil || second == nil {
 		return cmp.Or(first, second)
 	}

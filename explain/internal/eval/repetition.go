@@ -12,17 +12,17 @@ import (
 	"tfexplain/planmodel/config"
 )
 
-// collection evaluates a count, for_each or enabled once for a module instance.
-func (e *Evaluator) collection(s *Scope, expr *config.Expr) Value {
-	return remember(&s.repeated, expr, func() Value { return e.In(s, expr) })
+// repetitionValue evaluates a count, for_each or enabled once for a module instance.
+func (e *Evaluator) repetitionValue(s *Scope, expr *config.Expr) Value {
+	return remember(&s.repetitions, expr, func() Value { return e.In(s, expr) })
 }
 
-func (e *Evaluator) eachValue(f frame) (Value, error) {
+func (f frame) eachValue() (Value, error) {
 	if f.repetition.ForEach == nil {
 		return doubted(needsSource), nil
 	}
 	forEach := f.repetition.ForEach
-	collection := e.collection(f.scope, forEach)
+	collection := f.e.repetitionValue(f.scope, forEach)
 	if planmodel.IsSequence(collection.Data) {
 		return derive(dataOf(f.key)).Remarked(Remarks{Sensitive: collection.Remarks().Sensitive}), nil
 	}
@@ -31,18 +31,18 @@ func (e *Evaluator) eachValue(f frame) (Value, error) {
 		// Terraform knew the keys, so only some element can be at fault.
 		value = doubted(collection.Remarks().Doubt, collection.Origin)
 	}
-	return value.through(Origin{Kind: EachValue, Scope: f.scope, Name: "each.value", Range: forEach.Range}), err
+	return value.passedThrough(Origin{Kind: EachValue, Scope: f.scope, Name: "each.value", Range: forEach.Range}), err
 }
 
 // context evaluates count, each, path and terraform.
-func (e *Evaluator) context(name string, f frame) (Value, error) {
+func (f frame) context(name string) (Value, error) {
 	switch name {
 	case "count.index", "each.key", "each.value":
 		if f.key.Kind == planmodel.NoKey {
 			return doubted(needsSource), nil
 		}
 		if name == "each.value" {
-			return e.eachValue(f)
+			return f.eachValue()
 		}
 		return derive(dataOf(f.key)), nil
 	case "path.module":
@@ -53,7 +53,7 @@ func (e *Evaluator) context(name string, f frame) (Value, error) {
 		// Under -chdir this is not the root module's folder, and no plan records it.
 		return doubted(&report.Statement{Kind: report.WorkingFolderUnknown}, &Origin{Kind: Place, Scope: f.scope, Name: name}), nil
 	case "terraform.workspace", "tofu.workspace":
-		if saved := e.Plan.Saved; saved != nil && saved.Workspace != "" {
+		if saved := f.e.Plan.Saved; saved != nil && saved.Workspace != "" {
 			return derive(cty.StringVal(saved.Workspace)), nil
 		}
 		return doubted(&report.Statement{Kind: report.WorkspaceUnknown, Wants: report.SavedPlan}), nil
@@ -66,7 +66,7 @@ func (e *Evaluator) context(name string, f frame) (Value, error) {
 func (e *Evaluator) CallKeys(s *Scope, call *config.Call) (keys []planmodel.Key, exact bool) {
 	switch {
 	case call.Count != nil:
-		count, err := funcs.Convert(e.collection(s, call.Count).Data, cty.Number)
+		count, err := funcs.Convert(e.repetitionValue(s, call.Count).Data, cty.Number)
 		if err != nil || config.IsHugeNumber(count) {
 			break
 		}
@@ -77,7 +77,7 @@ func (e *Evaluator) CallKeys(s *Scope, call *config.Call) (keys []planmodel.Key,
 			return keys, true
 		}
 	case call.ForEach != nil:
-		collection := e.collection(s, call.ForEach).Data
+		collection := e.repetitionValue(s, call.ForEach).Data
 		names := slices.Collect(maps.Keys(planmodel.Members(collection)))
 		for _, element := range planmodel.Elements(collection) {
 			names = append(names, planmodel.TextOf(element))
@@ -90,7 +90,7 @@ func (e *Evaluator) CallKeys(s *Scope, call *config.Call) (keys []planmodel.Key,
 			return keys, true
 		}
 	case call.Enabled != nil:
-		switch planmodel.TextOf(e.collection(s, call.Enabled).Data) {
+		switch planmodel.TextOf(e.repetitionValue(s, call.Enabled).Data) {
 		case "true":
 			return []planmodel.Key{{}}, true
 		case "false":

@@ -22,7 +22,7 @@ func (e *Evaluator) resolveResource(s *Scope, resource *config.Resource, keys []
 					present = append(present, instance.Key)
 				}
 			}
-			all, ok := gather(resource.Repetition, present, func(key planmodel.Key) Value { return e.object(s.instance.Instance(name, key)) })
+			all, ok := collectInstances(resource.Repetition, present, func(key planmodel.Key) Value { return e.object(s.instance.Instance(name, key)) })
 			if !ok || e.Plan.Errored {
 				return doubted(notInPlan(s, name), all.Origin)
 			}
@@ -63,22 +63,22 @@ func (e *Evaluator) object(instance *planmodel.Instance) Value {
 // Attribute returns what the world holds for an attribute.
 func (e *Evaluator) Attribute(instance *planmodel.Instance, name string) Value {
 	return remember(&e.attributes, instanceField{instance, name}, func() Value {
-		return attributed(e.world.Attribute(instance, name), instance, planmodel.Path{config.Named(name)})
+		return asAttribute(e.world.Attribute(instance, name), instance, planmodel.Path{config.Named(name)})
 	})
 }
 
-// attributed names the attribute, down to the key of a map, that a value and its parts are.
-func attributed(value Value, instance *planmodel.Instance, path planmodel.Path) Value {
+// asAttribute names the attribute, down to the key of a map, that a value and its parts are.
+func asAttribute(value Value, instance *planmodel.Instance, path planmodel.Path) Value {
 	whole := value
 	value.Origin = Origin{Kind: Attribute, Instance: instance, Path: path}.from(whole.Origin)
 	value.untyped, value.part = true, nil
-	value = value.withNewMemo()
+	value = value.withNewCache()
 	if planmodel.IsMapping(value.Data) {
-		value.selectors = Value{Origin: whole.shape()}.caveats()
+		value.selectors = Value{Origin: whole.shapeOrigin()}.caveats()
 		parts := map[planmodel.Key]Value{}
 		value.part = func(key planmodel.Key) (Value, bool) {
 			if _, ok := parts[key]; !ok {
-				parts[key] = attributed(whole.element(key, planmodel.Member(whole.Data, key.Name)), instance, append(slices.Clip(path), key))
+				parts[key] = asAttribute(whole.element(key, planmodel.Member(whole.Data, key.Name)), instance, append(slices.Clip(path), key))
 			}
 			return parts[key], true
 		}
@@ -99,14 +99,14 @@ func (e *Evaluator) ArgumentIfKept(instance *planmodel.Instance, name string) Va
 	}
 	for _, ignored := range resource.IgnoreChanges {
 		if ignored[0].Name == name {
-			value = keeping(value, deployed, ignored[1:])
+			value = withDeployedPart(value, deployed, ignored[1:])
 		}
 	}
 	return value
 }
 
-// keeping puts the part of a deployed value at a path into a configured one.
-func keeping(configured Value, deployed cty.Value, path planmodel.Path) Value {
+// withDeployedPart puts the part of a deployed value at a path into a configured one.
+func withDeployedPart(configured Value, deployed cty.Value, path planmodel.Path) Value {
 	if len(path) == 0 {
 		return derive(deployed)
 	}
@@ -117,12 +117,12 @@ func keeping(configured Value, deployed cty.Value, path planmodel.Path) Value {
 	case key.Kind == planmodel.IndexKey && planmodel.IsSequence(configured.Data):
 		elements := configured.elements()
 		if key.Index >= 0 && key.Index < len(elements) && !kept.IsNull() {
-			elements[key.Index] = keeping(elements[key.Index], kept, path[1:])
+			elements[key.Index] = withDeployedPart(elements[key.Index], kept, path[1:])
 		}
 		return Tuple(elements)
 	case key.Kind == planmodel.NameKey && planmodel.IsMapping(configured.Data):
 		members := mergedMembers("merge", []Value{configured})
-		members[key.Name] = keeping(configured.Part(key), kept, path[1:])
+		members[key.Name] = withDeployedPart(configured.Part(key), kept, path[1:])
 		if kept.IsNull() && len(path) == 1 {
 			delete(members, key.Name)
 		}

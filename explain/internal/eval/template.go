@@ -13,9 +13,9 @@ import (
 )
 
 // concatenate joins the parts of a string. If some are unknown, the rest is kept as fragments.
-func (e *Evaluator) concatenate(parts []Value) (Value, error) {
+func (f frame) concatenate(parts []Value) (Value, error) {
 	var pieces []string
-	weight := 0
+	size := 0
 	for n := range parts {
 		piece, ok := planmodel.Text(parts[n].Data)
 		if ok {
@@ -23,20 +23,20 @@ func (e *Evaluator) concatenate(parts []Value) (Value, error) {
 		} else if parts[n].Data.IsKnown() {
 			return Value{}, errInvalid
 		}
-		weight += parts[n].weight
+		size += parts[n].size
 	}
-	if weight > maxWeight {
+	if size > maxSize {
 		return Value{}, errTooLarge
 	}
-	if err := e.spend(weight); err != nil {
+	if err := f.spend(size); err != nil {
 		return Value{}, err
 	}
 	if len(pieces) == len(parts) {
 		return derive(cty.StringVal(strings.Join(pieces, "")), parts...), nil
 	}
-	value := derive(e.unknownText(parts), parts...)
+	value := derive(f.unknownText(parts), parts...)
 	value.Fragments = fragmentsOf(parts)
-	value.weight += len(value.Fragments)
+	value.size += len(value.Fragments)
 	return value, nil
 }
 
@@ -56,12 +56,12 @@ func fragmentsOf(parts []Value) (fragments []string) {
 
 // Join makes one string of the parts, on behalf of a data source.
 func (e *Evaluator) Join(instance *planmodel.Instance, parts []Value) Value {
-	return e.onBehalfOf(instance, func(frame) (Value, error) { return e.concatenate(parts) })
+	return e.onBehalfOf(instance, func(f frame) (Value, error) { return f.concatenate(parts) })
 }
 
 func (e *Evaluator) onBehalfOf(instance *planmodel.Instance, evaluate func(frame) (Value, error)) Value {
 	f := e.frameOf(instance)
-	return e.isolated(f, e.Resource(instance).Range, func() []config.Reference { return nil }, func() (Value, error) { return evaluate(f) }).withoutGuesses()
+	return f.orDoubt(e.Resource(instance).Range, func() []config.Reference { return nil }, func() (Value, error) { return evaluate(f) }).doubtingGuesses()
 }
 
 // Render evaluates a template with the given variables, as the template_file data source does.
@@ -69,17 +69,17 @@ func (e *Evaluator) onBehalfOf(instance *planmodel.Instance, evaluate func(frame
 func (e *Evaluator) Render(instance *planmodel.Instance, template Value, variables map[string]Value) Value {
 	return e.onBehalfOf(instance, func(f frame) (Value, error) {
 		if !template.Data.IsKnown() {
-			return e.heldUpTemplate(template, Object(variables)), nil
+			return blockedByUnknown(template, Object(variables)), nil
 		}
-		inner := frame{scope: f.scope, template: &rendering{byProvider: true}}
+		inner := frame{e: f.e, scope: f.scope, template: &rendering{byProvider: true}}
 		for name, value := range variables {
 			inner = inner.bind(name, nil, value)
 		}
-		result, err := e.render(template, "", inner)
+		result, err := inner.render(template, "")
 		if err != nil {
 			return Value{}, err
 		}
-		return e.concatenate([]Value{result})
+		return f.concatenate([]Value{result})
 	})
 }
 
@@ -94,22 +94,21 @@ type rendering struct {
 func (f frame) isInTemplateProvider() bool { return f.template != nil && f.template.byProvider }
 
 // renderCall evaluates a call of templatefile() or templatestring(). Only OpenTofu lets one lead to another.
-func (e *Evaluator) renderCall(call *hclsyntax.FunctionCallExpr, template Value, name string, variables Value, f frame) (Value, error) {
+func (c functionCall) renderCall(template Value, name string, variables Value) (Value, error) {
 	var nested rendering
-	if f.template != nil {
-		nested = *f.template
+	if c.f.template != nil {
+		nested = *c.f.template
 	}
 	nested.calls++
 	switch {
 	case nested.calls > maxTemplateDepth:
 		return Value{}, errTooRecursive
-	case nested.calls > 1 && (nested.byProvider || !e.Config.ByOpenTofu()):
-		doubt := &report.Statement{Kind: report.TemplatesNest, Subject: functionName(call) + "()", Location: report.At(call.NameRange)}
-		return doubted(doubt, template.Origin, variables.Origin), nil
+	case nested.calls > 1 && (nested.byProvider || !c.f.e.Config.ByOpenTofu()):
+		return doubted(c.statement(report.TemplatesNest), template.Origin, variables.Origin), nil
 	case !template.Data.IsKnown() || !variables.Data.IsKnown():
-		return e.heldUpTemplate(template, variables), nil
+		return blockedByUnknown(template, variables), nil
 	}
-	inner := frame{scope: f.scope, template: &nested}
+	inner := frame{e: c.f.e, scope: c.f.scope, template: &nested}
 	if !variables.Data.IsNull() {
 		entries, err := variables.entries()
 		if err != nil {
@@ -119,31 +118,21 @@ func (e *Evaluator) renderCall(call *hclsyntax.FunctionCallExpr, template Value,
 			inner = inner.bind(planmodel.TextOf(entry.key.Data), nil, entry.value)
 		}
 	}
-	return e.render(template, name, inner)
-}
-
-func (e *Evaluator) heldUpTemplate(template, variables Value) Value {
-	return e.blocked(derive(cty.DynamicVal, unknownOf(template, variables)...), func() Value { return derive(cty.DynamicVal, template, variables) })
+	return inner.render(template, name)
 }
 
 // render evaluates a known template that comes from the named file, or from a string if the name is empty.
-func (e *Evaluator) render(template Value, name string, inner frame) (Value, error) {
-	syntax, err := e.parseTemplate(template, name)
+func (f frame) render(template Value, name string) (Value, error) {
+	syntax, err := f.e.templates.parse(&f.e.budget, template, name)
 	if err != nil {
 		return Value{}, err
 	}
-	result, err := e.eval(syntax, inner)
-	return result.given(template.Origin), err
+	result, err := f.eval(syntax)
+	return result.dependingOn(template.Origin), err
 }
 
-func unknownOf(values ...Value) (unknown []Value) {
-	for _, value := range values {
-		if !value.Data.IsKnown() {
-			unknown = append(unknown, value)
-		}
-	}
-	return unknown
-}
+// parsedTemplates spares each instance of a block the parsing of the same template.
+type parsedTemplates map[templateKey]hclsyntax.Expression
 
 type templateKey struct{ file, text string }
 
@@ -154,19 +143,19 @@ func templateLimit(refusal *config.LimitError) limitError {
 	return limitError{report.PastTemplateWords, refusal.Limit}
 }
 
-func (e *Evaluator) parseTemplate(template Value, name string) (hclsyntax.Expression, error) {
+func (p parsedTemplates) parse(b *budget, template Value, name string) (hclsyntax.Expression, error) {
 	text, err := keyText(template)
 	if err == nil {
-		err = e.spend(template.weight)
+		err = b.spend(template.size)
 	}
 	if err != nil {
 		return nil, err
 	}
 	key := templateKey{name, text}
-	if e.templates[key] == nil {
+	if p[key] == nil {
 		// Parsing costs far more for each byte than copying does.
 		const parseCost = 4
-		if err := e.spend(template.weight * parseCost); err != nil {
+		if err := b.spend(template.size * parseCost); err != nil {
 			return nil, err
 		}
 		if err := config.CheckParsable([]byte(text), hclsyntax.LexTemplate); err != nil {
@@ -176,7 +165,7 @@ func (e *Evaluator) parseTemplate(template Value, name string) (hclsyntax.Expres
 		if diags.HasErrors() {
 			return nil, errInvalid
 		}
-		e.templates[key] = syntax
+		p[key] = syntax
 	}
-	return e.templates[key], nil
+	return p[key], nil
 }

@@ -23,7 +23,7 @@ func (e *Evaluator) Triggers(instance *planmodel.Instance) (fired []Trigger) {
 		return nil
 	}
 	for _, expr := range resource.Triggers {
-		ref, path, ok := e.triggerTarget(expr, e.frameOf(instance))
+		ref, path, ok := e.frameOf(instance).triggerTarget(expr)
 		if !ok {
 			continue
 		}
@@ -42,11 +42,11 @@ func (e *Evaluator) Triggers(instance *planmodel.Instance) (fired []Trigger) {
 }
 
 // triggerTarget returns the resource that an entry names, and the path after its name, with the keys worked out.
-func (e *Evaluator) triggerTarget(expr *config.Expr, f frame) (ref config.Reference, path planmodel.Path, ok bool) {
+func (f frame) triggerTarget(expr *config.Expr) (ref config.Reference, path planmodel.Path, ok bool) {
 	var base hclsyntax.Expression
 	var keys []Value
-	_, err := e.onOwnAccount(f, expr.Range, func() (_ Value, err error) {
-		base, keys, err = e.unchain(expr.Syntax, f)
+	_, err := f.e.budget.separately(expr.Range, f.copies(), func() (_ Value, err error) {
+		base, keys, err = f.splitAccess(expr.Syntax)
 		return Value{}, err
 	})
 	named, isNamed := base.(*hclsyntax.ScopeTraversalExpr)

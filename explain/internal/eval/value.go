@@ -23,16 +23,16 @@ type Value struct {
 	untyped bool
 	// whollyKnown spares a walk through Data. If it is false, only that walk tells.
 	whollyKnown bool
-	// converted is true when the data of the parts is that of before a conversion.
+	// converted is true when Data has been converted to another type, and what part returns has not.
 	converted bool
-	// weight is the value's size in steps of work.
-	weight int
-	// part tells the origins of the elements apart. It is nil when they all share Origin.
+	// size is counted in steps.
+	size int
+	// part returns an element with its own origin. It is nil when all elements share Origin.
 	part func(planmodel.Key) (Value, bool)
-	// selectors is the origin of what decided which elements there are. It is kept only beside part.
+	// selectors is the origin of the conditions and keys that decided which elements there are. It is nil if part is.
 	selectors *Origin
-	// memo is nil for all but a large collection.
-	memo *collectionMemo
+	// cache is nil for all but a large collection.
+	cache *collectionCache
 }
 
 // errInvalid is a failure that Terraform would have too, and that try() and can() catch.
@@ -45,14 +45,14 @@ func Known(data cty.Value, remarks Remarks, ingredients ...Value) Value {
 
 // Unknown makes a value that nobody knows before apply.
 func Unknown(remarks Remarks) Value {
-	return Value{Data: cty.DynamicVal, weight: 1, Origin: &Origin{Unknown: true, Remarks: remarks}}
+	return Value{Data: cty.DynamicVal, size: 1, Origin: &Origin{Unknown: true, Remarks: remarks}}
 }
 
 // doubted makes a value that Terraform may know and this evaluator does not.
 func doubted(doubt *report.Statement, ingredients ...*Origin) Value {
 	origin := Origin{Uncertain: true}.from(ingredients...)
 	origin.Doubt = doubt
-	return Value{Data: cty.DynamicVal, weight: 1, Origin: origin}
+	return Value{Data: cty.DynamicVal, size: 1, Origin: origin}
 }
 
 // Remarks returns what is noted about the value.
@@ -68,7 +68,7 @@ func (v Value) Remarked(remarks Remarks) Value {
 	if remarks == (Remarks{}) {
 		return v
 	}
-	return v.given(&Origin{Remarks: remarks})
+	return v.dependingOn(&Origin{Remarks: remarks})
 }
 
 // UnknownToTerraform is false for a known value, and for one that is only doubted.
@@ -89,14 +89,14 @@ func derive(data cty.Value, ingredients ...Value) Value {
 	value := Value{Data: data, Origin: originOfAll(ingredients)}
 	if text, ok := stringOf(data); ok {
 		// Most values are strings.
-		value.Origin, value.weight, value.whollyKnown = settled(value.Origin), 1+len(text)/bytesPerStep, true
+		value.Origin, value.size, value.whollyKnown = asKnown(value.Origin), 1+len(text)/bytesPerStep, true
 		return value
 	}
-	value.weight, value.whollyKnown = weigh(data)
+	value.size, value.whollyKnown = sizeOf(data)
 	if value.whollyKnown {
-		value.Origin = settled(value.Origin)
+		value.Origin = asKnown(value.Origin)
 	}
-	return value.withNewMemo()
+	return value.withNewCache()
 }
 
 func (v Value) isWhollyKnown() bool { return v.whollyKnown || v.Data.IsWhollyKnown() }
@@ -109,8 +109,8 @@ func stringOf(data cty.Value) (string, bool) {
 	return data.AsString(), true
 }
 
-// rewrap changes the origin of a value, and of each part when it is asked for.
-func (v Value) rewrap(wrap func(*Origin) *Origin) Value {
+// mapOrigins changes the origin of a value, and that of each part when the part is first asked for.
+func (v Value) mapOrigins(wrap func(*Origin) *Origin) Value {
 	v.Origin = wrap(v.Origin)
 	if inner := v.part; inner != nil {
 		v.selectors = wrap(v.selectors)
@@ -122,31 +122,31 @@ func (v Value) rewrap(wrap func(*Origin) *Origin) Value {
 					if parts == nil {
 						parts = map[planmodel.Key]Value{}
 					}
-					part = part.rewrap(wrap)
+					part = part.mapOrigins(wrap)
 					parts[key] = part
 				}
 			}
 			return part, ok
 		}
 	}
-	return v.withNewMemo()
+	return v.withNewCache()
 }
 
-// given makes a value depend on what selected it, such as a condition or a key.
-func (v Value) given(selector *Origin) Value {
+// dependingOn makes a value depend on what selected it, such as a condition or a key.
+func (v Value) dependingOn(selector *Origin) Value {
 	if selector == nil {
 		return v
 	}
-	return v.rewrap(func(origin *Origin) *Origin { return join(origin, selector) })
+	return v.mapOrigins(func(origin *Origin) *Origin { return join(origin, selector) })
 }
 
-// through records that a value passed through something with a name.
-func (v Value) through(hop Origin) Value {
+// passedThrough records that a value passed through something with a name.
+func (v Value) passedThrough(hop Origin) Value {
 	if v.Origin == nil {
 		return v
 	}
 	hops := map[*Origin]*Origin{nil: nil}
-	return v.rewrap(func(origin *Origin) *Origin {
+	return v.mapOrigins(func(origin *Origin) *Origin {
 		if _, ok := hops[origin]; !ok {
 			hops[origin] = hop.from(origin)
 		}
@@ -154,15 +154,15 @@ func (v Value) through(hop Origin) Value {
 	})
 }
 
-// as gives the value other data of the same shape, as a conversion does.
-func (v Value) as(data cty.Value) Value {
+// convertedTo gives the value other data of the same shape, as a conversion does.
+func (v Value) convertedTo(data cty.Value) Value {
 	if data.Type().IsSetType() && !v.Data.Type().IsSetType() {
 		v.part = nil
 	}
 	v.Data, v.converted = data, true
 	v.whollyKnown = v.whollyKnown && data.IsKnown()
 	v.untyped = v.untyped && data.Type().IsTupleType()
-	return v.withNewMemo()
+	return v.withNewCache()
 }
 
 // IsUnset is true for what the configuration leaves out, or sets to a plain null.
