@@ -71,7 +71,7 @@ func anyExpression(t *rapid.T, depth int) string {
 	return fill(form, func() string { return anyExpression(t, rapid.IntRange(0, depth-1).Draw(t, "depth")) })
 }
 
-func evaluateText(t rapid.TB, e *eval.Evaluator, it *planmodel.Instance, text string) eval.Value {
+func wantNoCrash(t rapid.TB, e *eval.Evaluator, it *planmodel.Instance, text string) {
 	defer func() {
 		if crash := recover(); crash != nil {
 			t.Errorf("%s crashes: %v", text, crash)
@@ -81,11 +81,9 @@ func evaluateText(t rapid.TB, e *eval.Evaluator, it *planmodel.Instance, text st
 	if diags.HasErrors() {
 		t.Fatalf("%s: %v", text, diags)
 	}
-	value := e.Expr(it, &config.Expr{Syntax: syntax, Range: syntax.Range()})
-	if value.Data == cty.NilVal {
+	if e.Expr(it, &config.Expr{Syntax: syntax, Range: syntax.Range()}).Data == cty.NilVal {
 		t.Errorf("%s has no value", text)
 	}
-	return value
 }
 
 var repeatedBlocks = example{input: "1", beside: `resource "box" "many" { count = 0 }` + "\n" + child("count = 1", constantOutput)}
@@ -93,14 +91,14 @@ var repeatedBlocks = example{input: "1", beside: `resource "box" "many" { count 
 func TestNoIllTypedExpressionCrashes(t *testing.T) {
 	e, it := repeatedBlocks.evaluator(t)
 	for _, name := range functionNames() {
-		evaluateText(t, e, it, name+"()")
+		wantNoCrash(t, e, it, name+"()")
 		for _, operand := range operands {
-			evaluateText(t, e, it, name+"("+operand+")")
+			wantNoCrash(t, e, it, name+"("+operand+")")
 		}
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		for range 50 {
-			evaluateText(t, e, it, anyExpression(t, 3))
+			wantNoCrash(t, e, it, anyExpression(t, 3))
 		}
 	})
 }
