@@ -28,6 +28,7 @@ type RootKind string
 const (
 	PlannedChange  RootKind = "planned_change"
 	Drift          RootKind = "drift"
+	Upgrade        RootKind = "upgrade"
 	ReadChanged    RootKind = "read_changed"
 	ImpureFunction RootKind = "impure_function"
 	Mismatch       RootKind = "mismatch"

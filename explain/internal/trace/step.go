@@ -28,6 +28,8 @@ type Step struct {
 	Quirk *quirk.Match
 	// Edits are the changed lines behind the step's roots.
 	Edits []report.Edit
+	// Hints say what would name them for certain.
+	Hints []report.Statement
 	// Read is set on the step that says a data source is deferred, with the grounds that the rule gives.
 	Read    *planmodel.Instance
 	Reasons []deferral.Reason
