@@ -9,12 +9,8 @@ import (
 // addHistory says whether the history was read, and what would sharpen the edits.
 func (b *builder) addHistory() {
 	b.report.HasHistory = b.history.HasHistory()
-	for _, step := range b.report.Steps {
-		for _, root := range step.Roots {
-			if root.Kind == report.PlannedChange {
-				b.addHints(b.history.Hints(root.Block))
-			}
-		}
+	for _, step := range b.steps {
+		b.addHints(step.Hints)
 	}
 }
 

@@ -264,21 +264,6 @@ func TestEditsReachADownloadedModule(t *testing.T) {
 	w.wantEdits(nil, "boot.sh.tftpl:2 uncommitted")
 }
 
-func TestUpgradesAreOnlyInferred(t *testing.T) {
-	w := enterApplied(t, "edit-outside-the-module")
-	w.download(".terraform")
-	w.edit(template)
-	w.write(".terraform.lock.hcl", "provider \"registry.example.invalid/hashicorp/tls\" {\n  version = \"5.0.0\"\n}\n"+
-		"provider \"registry.example.invalid/hashicorp/aws\" {\n  version = \"5.0.0\"\n}\n")
-	w.commit()
-	w.replace("main.tf", "1.0.0", "2.0.0")
-	w.wantEdits(nil, "?main.tf:3 uncommitted")
-
-	w.git("checkout", "main.tf")
-	w.replace(".terraform.lock.hcl", "5.0.0", "6.0.0")
-	w.wantEdits(nil, "?.terraform.lock.hcl:5 uncommitted")
-}
-
 func TestEditsOfATerragruntUnit(t *testing.T) {
 	w := enterApplied(t, "edits-among-others")
 	w.write(".gitignore", ".terragrunt-cache\n")

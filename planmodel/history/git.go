@@ -45,6 +45,17 @@ func git(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	return command
 }
 
+// output returns what a command prints, or "" if it fails.
+func (r *Repository) output(args ...string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), maxWalkTime)
+	defer cancel()
+	printed, err := git(ctx, r.dir, args...).Output()
+	if err != nil {
+		return ""
+	}
+	return string(printed)
+}
+
 // object is a commit, tree or blob.
 type object struct {
 	id      string
@@ -124,14 +135,8 @@ func (r *objectReader) read(name string) (object, error) {
 	return object{id: fields[0], content: content[:size]}, nil
 }
 
-// failure says why the process has ended.
+// failure is for a process that has ended.
 func (r *objectReader) failure() error {
 	r.stop()
-	switch message := r.stderr.String(); {
-	case strings.Contains(message, "dubious ownership"), strings.Contains(message, "unsafe repository"):
-		return ErrNotOwned
-	case strings.Contains(message, "not a git repository"), strings.Contains(message, "invalid gitfile"):
-		return errors.New("its .git is not a repository")
-	}
 	return ErrMissing
 }

@@ -98,12 +98,12 @@ func (c checkout) snapshot() map[string]string {
 	return files
 }
 
-func logOf(repository *history.Repository, selection history.Selection) (ids []string, isCut bool) {
+func logOf(repository *history.Repository, selection history.Selection) (ids []string, err error) {
 	log := repository.Log(selection)
 	for commit := range log.Commits() {
 		ids = append(ids, commit.ID)
 	}
-	return ids, log.IsCut()
+	return ids, log.Err()
 }
 
 func wantFile(t *testing.T, repository *history.Repository, revision, name, want string) {
@@ -117,7 +117,7 @@ func wantFile(t *testing.T, repository *history.Repository, revision, name, want
 	}
 }
 
-var everything = history.Selection{Paths: []string{"."}}
+var everything = history.Selection{Trees: []string{"."}}
 
 func TestLogHoldsOnlyCommitsThatMatter(t *testing.T) {
 	for _, format := range []string{"sha1", "sha256"} {
@@ -128,9 +128,9 @@ func TestLogHoldsOnlyCommitsThatMatter(t *testing.T) {
 		odd := c.commit("[eu] *prod/main.tf", "")
 		script := c.commit("files/boot.sh", "")
 		repository := c.open(nil)
-		got, isCut := logOf(repository, history.Selection{Paths: []string{"files"}, Folders: []string{".", "[eu] *prod"}, Endings: []string{".tf"}})
-		if want := []string{script, odd, first}; !slices.Equal(got, want) || isCut {
-			t.Errorf("%s: the log is %v (cut: %v), want %v", format, got, isCut, want)
+		got, err := logOf(repository, history.Selection{Trees: []string{"files"}, Folders: []string{".", "[eu] *prod"}, Patterns: []string{"*.tf"}})
+		if want := []string{script, odd, first}; !slices.Equal(got, want) || err != nil {
+			t.Errorf("%s: the log is %v (%v), want %v", format, got, err, want)
 		}
 		wantFile(t, repository, first, "main.tf", "1")
 	}
@@ -163,6 +163,9 @@ func TestReadingRunsNothingAndWritesNothing(t *testing.T) {
 		}
 	}
 	wantFile(t, repository, "HEAD~1", "main.tf", "2")
+	if edited := repository.Base().EditedSince(); !slices.Equal(edited, []string{"main.tf"}) || len(repository.UnmergedBranches()) > 0 {
+		t.Errorf("the edited files are %v, or a merged branch is listed", edited)
+	}
 	if after := c.snapshot(); !maps.Equal(before, after) {
 		t.Errorf("the files were %v, and are %v", before, after)
 	}
@@ -173,7 +176,7 @@ func TestIncompleteClonesAreNotFilledIn(t *testing.T) {
 	origin.git("config", "uploadpack.allowFilter", "true")
 	first := origin.commit("main.tf", "1")
 	origin.commit("main.tf", "2")
-	for flag, wantCut := range map[string]bool{"--depth=1": true, "--filter=tree:0": true, "--filter=blob:none": false} {
+	for flag, want := range map[string]error{"--depth=1": history.ErrShallow, "--filter=tree:0": history.ErrMissing, "--filter=blob:none": nil} {
 		clone := origin.clone(flag)
 		before, repository := clone.snapshot(), clone.open(nil)
 		commit, err := repository.Resolve(first)
@@ -184,8 +187,11 @@ func TestIncompleteClonesAreNotFilledIn(t *testing.T) {
 			t.Errorf("%s: reading the first commit gives %v", flag, err)
 		}
 		wantFile(t, repository, "HEAD", "main.tf", "2")
-		if _, isCut := logOf(repository, history.Selection{Paths: []string{"main.tf"}}); isCut != wantCut || !maps.Equal(before, clone.snapshot()) {
-			t.Errorf("%s: the log is cut: %v, or something was fetched", flag, isCut)
+		if commit != nil {
+			commit.EditedSince()
+		}
+		if _, err := logOf(repository, history.Selection{Folders: []string{"."}, Patterns: []string{"*"}}); !errors.Is(err, want) || !maps.Equal(before, clone.snapshot()) {
+			t.Errorf("%s: the log ends with %v, or something was fetched", flag, err)
 		}
 	}
 }
@@ -201,7 +207,7 @@ func TestWorktreesAndSubmodules(t *testing.T) {
 	repository := c.open(nil)
 	wantFile(t, repository, first, "modules/net/main.tf", "1")
 	wantFile(t, repository, "HEAD", "modules/net/main.tf", "2")
-	if ids, _ := logOf(repository, history.Selection{Folders: []string{"modules/net"}, Endings: []string{".tf"}}); len(ids) != 2 {
+	if ids, _ := logOf(repository, history.Selection{Folders: []string{"modules/net"}, Patterns: []string{"*"}}); len(ids) != 2 {
 		t.Errorf("the log is %v, want both moves of the submodule", ids)
 	}
 
@@ -258,8 +264,15 @@ func TestRepositoriesThatCannotBeRead(t *testing.T) {
 	}
 	c.commit("inner/main.tf", "")
 	c.write("inner/.git/stray", "")
-	if _, err := history.Open(filepath.Join(c.dir, "inner"), os.Getenv); err == nil || !strings.Contains(err.Error(), "not a repository") {
+	if _, err := history.Open(filepath.Join(c.dir, "inner"), os.Getenv); err == nil || !strings.Contains(err.Error(), "not a git repository") {
 		t.Errorf("a stray .git gives %v", err)
+	}
+	unknown := newCheckout(t)
+	unknown.commit("main.tf", "")
+	unknown.git("config", "core.repositoryformatversion", "1")
+	unknown.git("config", "extensions.madeup", "true")
+	if _, err := history.Open(unknown.dir, os.Getenv); err == nil || !strings.Contains(err.Error(), "madeup") {
+		t.Errorf("a repository with an unknown extension gives %v", err)
 	}
 	if os.Geteuid() == 0 && os.Chown(c.dir, 1, 1) == nil {
 		if _, err := history.Open(c.dir, os.Getenv); !errors.Is(err, history.ErrNotOwned) {
@@ -269,5 +282,52 @@ func TestRepositoriesThatCannotBeRead(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	if _, err := history.Open(c.dir, os.Getenv); !errors.Is(err, history.ErrNoGit) {
 		t.Errorf("a machine without Git gives %v", err)
+	}
+}
+
+func TestRenamesAreFollowed(t *testing.T) {
+	c := newCheckout(t)
+	var want []string
+	for _, environment := range []string{"dev", "prod"} {
+		c.write("envs/"+environment+"/vars", environment)
+		c.write("envs/"+environment+"/main.tf", "the same in each")
+	}
+	c.write("boot.sh", "one\ntwo\nthree\n")
+	first := c.commit("envs/prod/gone", "to be deleted")
+	want = append(want, first, c.commit("envs/prod/vars", "prod\n"))
+	c.git("mv", "envs", "live")
+	c.git("rm", "-f", "live/prod/gone")
+	want = append(want, c.commit("README.md", ""))
+	c.git("mv", "boot.sh", "live/dev/start.sh")
+
+	repository := c.open(nil)
+	commit, _ := repository.Resolve(first)
+	for now, then := range map[string]string{
+		"live/prod": "envs/prod", "live/dev": "envs/dev", "live/prod/gone": "envs/prod/gone", "live/dev/start.sh": "boot.sh",
+	} {
+		if former, later := commit.FormerPath(now), commit.LaterPath(then); former != then || later != now {
+			t.Errorf("%s was %s and %s became %s", now, former, then, later)
+		}
+	}
+	if former := commit.FormerPath("README.md"); former != "README.md" {
+		t.Errorf("a new file was %s", former)
+	}
+	slices.Reverse(want)
+	if got, err := logOf(repository, history.Selection{Folders: []string{"live/prod"}, Patterns: []string{"*"}}); !slices.Equal(got, want) || err != nil {
+		t.Errorf("the log is %v (%v), want %v", got, err, want)
+	}
+}
+
+func TestOnlyUnmergedBranchesAreListed(t *testing.T) {
+	c := newCheckout(t)
+	c.commit("main.tf", "1")
+	c.git("branch", "merged")
+	c.git("checkout", "-b", "hot/fix")
+	tip := c.commit("main.tf", "2")
+	c.git("checkout", "main")
+	for name, repository := range map[string]*history.Repository{"hot/fix": c.open(nil), "origin/hot/fix": c.clone().open(nil)} {
+		if got := repository.UnmergedBranches(); len(got) != 1 || got[0].Name != name || got[0].Tip.ID != tip {
+			t.Errorf("the branches are %v, want only %s", got, name)
+		}
 	}
 }

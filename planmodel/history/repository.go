@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 )
 
@@ -20,9 +21,12 @@ type Repository struct {
 	commits map[string]*Commit
 	trees   map[string]map[string]Entry
 	blobs   map[string][]byte
-	// submodules holds those that paths have led into. One that is not checked out is nil.
-	submodules map[string]*Repository
-	logs       []*Log
+	// submodules are the paths of those that have been looked into.
+	submodules []string
+	// others holds their checkouts, and any more that were opened, by folder. One that cannot be read is nil.
+	others   map[string]*Repository
+	logs     map[string]*Log
+	compared []*changes
 
 	base          *Commit
 	hasSoughtBase bool
@@ -31,19 +35,43 @@ type Repository struct {
 // Open starts to read the checkout whose top folder is dir. Getenv gives the variables of a CI job.
 func Open(dir string, getenv func(string) string) (*Repository, error) {
 	r := &Repository{
-		dir: dir, getenv: getenv, objects: &objectReader{dir: dir}, submodules: map[string]*Repository{},
+		dir: dir, getenv: getenv, objects: &objectReader{dir: dir}, others: map[string]*Repository{}, logs: map[string]*Log{},
 		commits: map[string]*Commit{}, trees: map[string]map[string]Entry{}, blobs: map[string][]byte{},
 	}
 	head, err := r.Resolve("HEAD")
-	if errors.Is(err, ErrMissing) {
-		err = errors.New("it has no commit")
-	}
 	if err != nil {
 		r.Close()
-		return nil, err
+		return nil, whyRefused(err, r.objects.stderr.String())
 	}
 	r.Head = head
 	return r, nil
+}
+
+// whyRefused turns what Git has printed into the reason why a repository cannot be opened.
+func whyRefused(err error, printed string) error {
+	const maxLength = 300
+	switch said := strings.Join(strings.Fields(strings.ReplaceAll(printed, "fatal:", "")), " "); {
+	case !errors.Is(err, ErrMissing):
+		return err
+	case strings.Contains(said, "dubious ownership"), strings.Contains(said, "unsafe repository"):
+		return ErrNotOwned
+	case said == "":
+		return errors.New("it has no commit")
+	default:
+		return fmt.Errorf("git says: %.*s", maxLength, said)
+	}
+}
+
+// OpenOther opens another checkout, which is closed with this one. It is nil for a folder that is none, and for one that
+// a link leads to, which could be any repository on the machine.
+func (r *Repository) OpenOther(dir string) *Repository {
+	if _, isKnown := r.others[dir]; !isKnown {
+		r.others[dir] = nil
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil && resolved == dir {
+			r.others[dir], _ = Open(dir, r.getenv)
+		}
+	}
+	return r.others[dir]
 }
 
 // Close ends the Git processes.
@@ -52,9 +80,10 @@ func (r *Repository) Close() {
 	for _, log := range r.logs {
 		log.stop()
 	}
-	for _, submodule := range r.submodules {
-		if submodule != nil {
-			submodule.Close()
+	clear(r.logs)
+	for _, other := range r.others {
+		if other != nil {
+			other.Close()
 		}
 	}
 }
@@ -66,6 +95,8 @@ type Commit struct {
 	repository *Repository
 	tree       string
 	parents    []string
+	// changes is nil until it is needed.
+	changes *changes
 }
 
 // Resolve returns the commit that a branch, tag, ID or expression such as HEAD~2 names.
@@ -107,6 +138,14 @@ func (c *Commit) Parents() ([]*Commit, error) {
 		parents[n] = parent
 	}
 	return parents, nil
+}
+
+// FirstParent is nil for the first commit, and where a shallow clone ends.
+func (c *Commit) FirstParent() *Commit {
+	if parents, _ := c.Parents(); len(parents) > 0 {
+		return parents[0]
+	}
+	return nil
 }
 
 // IsTracked is true for a file that is committed or staged.

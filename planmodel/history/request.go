@@ -1,7 +1,6 @@
 package history
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"slices"
@@ -123,13 +122,7 @@ func (r *Repository) forkFrom(target *Commit) *Commit {
 	case slices.Contains(r.Head.parents, target.ID):
 		return target
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), maxWalkTime)
-	defer cancel()
-	id, err := git(ctx, r.dir, "merge-base", r.Head.ID, target.ID).Output()
-	if err != nil {
-		return nil
-	}
-	if base, _ := r.Resolve(strings.TrimSpace(string(id))); base != r.Head {
+	if base := r.mergeBase(target); base != r.Head {
 		return base
 	}
 	return nil

@@ -5,9 +5,13 @@ import (
 	"encoding/hex"
 	"errors"
 	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Git's modes for what is not a regular file.
@@ -36,7 +40,12 @@ func (e Entry) IsFile() bool { return !e.IsFolder() && e.mode != linkMode }
 
 // Find returns fs.ErrNotExist if the commit has nothing at a path, and ErrMissing if the clone cannot tell.
 func (c *Commit) Find(name string) (Entry, error) {
-	entry := Entry{ID: c.tree, mode: folderMode, repository: c.repository}
+	return Entry{ID: c.tree, mode: folderMode, repository: c.repository}.Find(name)
+}
+
+// Find is that of a Commit, from a folder on.
+func (e Entry) Find(name string) (Entry, error) {
+	entry := e
 	for step := range strings.SplitSeq(name, "/") {
 		if step == "." {
 			continue
@@ -111,6 +120,28 @@ func (e Entry) List() (map[string]Entry, error) {
 	return entries, nil
 }
 
+// Glob lists the files below a folder that match a pattern. It looks at no more than limit names.
+func (e Entry) Glob(pattern string, limit int) (matches []string) {
+	start, rest := doublestar.SplitPattern(pattern)
+	var walk func(folder Entry, name string, depth int)
+	walk = func(folder Entry, name string, depth int) {
+		entries, _ := folder.List()
+		for _, base := range slices.Sorted(maps.Keys(entries)) {
+			match, entry := path.Join(name, base), entries[base]
+			switch limit--; {
+			case limit < 0:
+			case entry.IsFolder() && (depth < strings.Count(rest, "/") || strings.Contains(rest, "**")):
+				walk(entry, match, depth+1)
+			case entry.IsFile() && doublestar.MatchUnvalidated(pattern, match):
+				matches = append(matches, match)
+			}
+		}
+	}
+	folder, _ := e.Find(start)
+	walk(folder, start, 0)
+	return matches
+}
+
 // isPlainName is false for the names that Git refuses to check out, and that a crafted tree can hold all the same.
 func isPlainName(name string) bool {
 	return filepath.IsLocal(name) && name == filepath.Base(name) && name != "." && !strings.EqualFold(name, ".git")
@@ -118,15 +149,10 @@ func isPlainName(name string) bool {
 
 func (e Entry) listSubmodule() (map[string]Entry, error) {
 	outer := e.repository
-	submodule, isKnown := outer.submodules[e.path]
-	if !isKnown {
-		dir := filepath.Join(outer.dir, filepath.FromSlash(e.path))
-		// A link could lead to any other repository on the machine.
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil && resolved == dir {
-			submodule, _ = Open(dir, outer.getenv)
-		}
-		outer.submodules[e.path] = submodule
+	if !slices.Contains(outer.submodules, e.path) {
+		outer.submodules = append(outer.submodules, e.path)
 	}
+	submodule := outer.OpenOther(filepath.Join(outer.dir, filepath.FromSlash(e.path)))
 	if submodule == nil {
 		return nil, ErrMissing
 	}

@@ -2,10 +2,13 @@ package edits
 
 import (
 	"encoding/base64"
+	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfexplain/explain/internal/archive"
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/eval/funcs"
 	"tfexplain/explain/internal/provider"
@@ -72,6 +75,69 @@ func (v *variant) readFromDisk(read *planmodel.Instance, name string) (eval.Valu
 		text = digest(content)
 	}
 	return eval.Known(cty.StringVal(text), eval.Remarks{Sensitive: readers[0].Sensitive}, argument, fileInput(file)), true
+}
+
+// packed is what an archive holds in one variant. Its contentID is empty if that is not known.
+type packed struct {
+	*archive.Archive
+	variant     *variant
+	contentID   string
+	ingredients []eval.Value
+}
+
+// archived works out an archive's digest. It is false for any other attribute or data source.
+func (v *variant) archived(read *planmodel.Instance, name string) (eval.Value, bool) {
+	rows := provider.Archives(read.Resource.Type)
+	if len(rows) == 0 || rows[0].Digests[name] == "" {
+		return eval.Value{}, false
+	}
+	made, data := v.pack(read, rows[0]), cty.DynamicVal
+	switch {
+	case made.contentID == "":
+	case !read.Deferred() && made.contentID == v.finder.plannedSource(false).pack(read, rows[0]).contentID:
+		data = read.Planned().Get(name)
+	case v.name == asCommitted || v.isFresh || v.finder.zips[made.contentID] != nil:
+		// Zipping is slow, and what is only partly undone was never deployed.
+		data = cty.StringVal(funcs.Digests[rows[0].Digests[name]](v.finder.zips.Once(made.contentID, made.Zip)))
+	}
+	return eval.Known(data, eval.Remarks{}, made.ingredients...), true
+}
+
+func (v *variant) pack(read *planmodel.Instance, row provider.Archive) *packed {
+	return v.archives.Once(read, func() *packed {
+		made, arguments := &packed{variant: v}, map[string]cty.Value{}
+		for _, name := range v.evaluator().Resource(read).Body.Names() {
+			if argument := v.evaluator().Argument(read, name); name != row.Output {
+				arguments[name], made.ingredients = argument.Data, append(made.ingredients, argument)
+			}
+		}
+		if all := cty.ObjectVal(arguments); all.IsWhollyKnown() {
+			if gathered, err := archive.Gather(row, all, made); err == nil {
+				made.Archive, made.contentID = gathered, gathered.ContentID()
+			}
+		}
+		return made
+	})
+}
+
+// Read gives a file that is gone the usual mode.
+func (p *packed) Read(name string) ([]byte, fs.FileMode, error) {
+	tree, mode := p.variant.finder.config.Tree, fs.FileMode(0o644)
+	name = tree.Relative(name)
+	resolved, _ := tree.Resolve(p.variant.plannedName(name))
+	if info, err := os.Stat(resolved); err == nil {
+		mode = info.Mode()
+	}
+	p.ingredients = append(p.ingredients, fileInput(name))
+	content, err := p.variant.ReadFile(name)
+	return content, mode, err
+}
+
+// Walk makes the folder an ingredient too.
+func (p *packed) Walk(dir string, isLeftOut func(string) bool, visit func(string) error) error {
+	dir = p.variant.finder.config.Tree.Relative(dir)
+	p.ingredients = append(p.ingredients, fileInput(dir))
+	return p.variant.globExcept(dir, "**", isLeftOut, visit)
 }
 
 // fileInput is an ingredient that stands for a file or folder.

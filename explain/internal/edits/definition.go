@@ -1,10 +1,8 @@
 package edits
 
 import (
-	"bytes"
-	"maps"
+	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -14,36 +12,107 @@ import (
 	"tfexplain/planmodel/config"
 )
 
-// definition is a top-level block or one local. Source is compared a definition
+// definition is a top-level block or one local. Source is compared a definition and an argument
 // at a time, so that moving one, within its file or to another, is no edit.
 type definition struct {
-	file *config.File
-	// whole includes a block's header, and body does not.
-	whole, body hcl.Range
-	isLocal     bool
+	// name is the one that an expression would use, such as "var.size" or "data.template_file.boot".
+	name string
+	// header is what stands before the opening brace.
+	header string
+	// arguments holds each attribute, and the nested blocks of each type.
+	arguments map[string]excerpt
+	file      string
+	// Lines count from the start of the piece of the file that was parsed, which has linesAbove before it.
+	firstLine, lastLine, linesAbove int
+	// parsed is nil unless that piece holds nothing else.
+	parsed *config.File
 }
 
-// definitions holds a module's by the name that an expression would use, such as "var.size" or
-// "data.template_file.boot". A name has several where an override file repeats it.
-type definitions map[string][]definition
+// isOverride is true for a definition that only adds to another of the same name.
+func (d definition) isOverride() bool {
+	return strings.HasSuffix("_"+strings.TrimSuffix(path.Base(d.file), path.Ext(d.file)), "_override")
+}
 
-func definitionsIn(files []*config.File) definitions {
-	all := definitions{}
-	for _, file := range files {
-		if file.IsJSON() {
-			continue
+// sourceSet is what some of a module's files hold.
+type sourceSet struct {
+	// definitions are by name and, for an override, by file.
+	definitions map[string]definition
+	// moved maps the old name in each moved block to the new one.
+	moved map[string]string
+}
+
+// addFile parses a file a block at a time, since most blocks are the same in every revision. It is false if that fails.
+func (f *Finder) addFile(set sourceSet, name, text string) bool {
+	const endOfBlock = "\n}\n"
+	for linesAbove := 0; text != ""; {
+		piece := text
+		// What ends like a block may be part of a heredoc, and then cannot be parsed alone.
+		if end := strings.Index(text, endOfBlock); end >= 0 && f.parse(name, text[:end+len(endOfBlock)]) != nil {
+			piece = text[:end+len(endOfBlock)]
+		}
+		file := f.parse(name, piece)
+		if file == nil {
+			return false
+		}
+		for _, d := range f.pieces.Once(fileText{name, piece}, func() []definition { return definitionsIn(file) }) {
+			key := d.name
+			if d.linesAbove = linesAbove; d.isOverride() {
+				key += " in " + name
+			}
+			set.definitions[key] = d
 		}
 		for _, block := range file.Syntax().Blocks {
-			if block.Type == "locals" {
-				for name, local := range block.Body.Attributes {
-					all["local."+name] = append(all["local."+name], definition{file, local.SrcRange, local.SrcRange, true})
-				}
-			} else if name := nameOf(block); name != "" {
-				all[name] = append(all[name], definition{file, block.Range(), hcl.RangeBetween(block.OpenBraceRange, block.CloseBraceRange), false})
+			if block.Type == "moved" {
+				set.moved[addressIn(block.Body.Attributes["from"])] = addressIn(block.Body.Attributes["to"])
 			}
 		}
+		text, linesAbove = text[len(piece):], linesAbove+strings.Count(piece, "\n")
+	}
+	return true
+}
+
+func definitionsIn(file *config.File) (all []definition) {
+	add := func(name, header string, whole hcl.Range, body *hclsyntax.Body) {
+		all = append(all, definition{
+			name: name, header: header, arguments: argumentsIn(file, body), file: file.Name, firstLine: whole.Start.Line, lastLine: whole.End.Line,
+		})
+	}
+	for _, block := range file.Syntax().Blocks {
+		if block.Type == "locals" {
+			for name, local := range block.Body.Attributes {
+				add("local."+name, "locals", local.SrcRange, &hclsyntax.Body{Attributes: hclsyntax.Attributes{name: local}})
+			}
+		} else if name := nameOf(block); name != "" {
+			add(name, string(block.DefRange().SliceBytes(file.Content)), block.Range(), block.Body)
+		}
+	}
+	if len(all) == 1 {
+		all[0].parsed = file
 	}
 	return all
+}
+
+func argumentsIn(file *config.File, body *hclsyntax.Body) map[string]excerpt {
+	arguments := map[string]excerpt{}
+	add := func(name string, where hcl.Range) {
+		argument := arguments[name]
+		argument.text, argument.isHCL = argument.text+string(where.SliceBytes(file.Content))+"\n", true
+		for line := where.Start.Line; line <= where.End.Line; line++ {
+			argument.lines = append(argument.lines, line)
+		}
+		arguments[name] = argument
+	}
+	for name, attribute := range body.Attributes {
+		add(name, attribute.SrcRange)
+	}
+	for _, block := range body.Blocks {
+		if block.Type == "dynamic" && len(block.Labels) == 1 {
+			add(block.Labels[0], block.Range())
+		} else {
+			add(block.Type, block.Range())
+		}
+	}
+	return arguments
 }
 
 // nameOf is "" for a block that gives nothing a value.
@@ -54,7 +123,7 @@ func nameOf(block *hclsyntax.Block) string {
 		return labels
 	case "variable":
 		return "var." + labels
-	case "data", "module", "output":
+	case "data", "ephemeral", "module", "output":
 		return block.Type + "." + labels
 	case "provider":
 		return strings.TrimSuffix("provider."+labels+"."+quotedText(block.Body.Attributes["alias"]), ".")
@@ -75,82 +144,46 @@ func quotedText(attribute *hclsyntax.Attribute) string {
 	return planmodel.TextOf(value)
 }
 
-func (d definition) excerpt() excerpt {
-	return excerpt{file: d.file.Name, text: string(d.body.SliceBytes(d.file.Content)), offset: d.body.Start.Byte, line: d.body.Start.Line, isHCL: true}
-}
-
-// standalone is the definition as text that can be added to any file.
-func (d definition) standalone() string {
-	text := string(d.whole.SliceBytes(d.file.Content))
-	if d.isLocal {
-		return "\nlocals {\n" + text + "\n}\n"
-	}
-	return "\n" + text + "\n"
-}
-
-// isIn is true when a file holds the lines of the definition just as they are.
-func (d definition) isIn(content []byte) bool {
-	// The line breaks on both sides keep `a = 1` from being found in `data = 10`.
-	start := max(0, bytes.LastIndexByte(d.file.Content[:d.whole.Start.Byte], '\n'))
-	return bytes.Contains(content, d.file.Content[start:min(d.whole.End.Byte+1, len(d.file.Content))])
-}
-
-// renames maps the old name of each resource and module call that a moved block renames to its new one.
-type renames map[string]string
-
-func renamesIn(files []*config.File, declared definitions) renames {
-	nameIn := func(attribute *hclsyntax.Attribute) string {
-		if attribute == nil {
-			return ""
-		}
+// addressIn is "" for anything but the name of a resource or a call in the same module.
+func addressIn(attribute *hclsyntax.Attribute) string {
+	if attribute != nil {
 		traversal, _ := hcl.AbsTraversalForExpr(attribute.Expr)
-		if path := config.PathOf(traversal); len(path) == 2 {
-			return path[0].Name + "." + path[1].Name
-		}
-		return ""
-	}
-	all := renames{}
-	for _, file := range files {
-		for _, block := range file.Syntax().Blocks {
-			from, to := nameIn(block.Body.Attributes["from"]), nameIn(block.Body.Attributes["to"])
-			if block.Type == "moved" && from != "" && declared[from] == nil && declared[to] != nil {
-				all[from] = to
-			}
+		if steps := config.PathOf(traversal); len(steps) == 2 {
+			return steps[0].Name + "." + steps[1].Name
 		}
 	}
-	return all
+	return ""
 }
 
 var referenceStart = regexp.MustCompile(`[\w.-]+`)
 
-// apply spells the references in old source as they are spelt now, so that a rename is no edit.
-func (r renames) apply(text string) string {
-	if len(r) == 0 {
-		return text
+// renamedAs gives old definitions, and the references in them, the names that the planned moved blocks do.
+func (old sourceSet) renamedAs(planned sourceSet) map[string]definition {
+	renames := map[string]string{}
+	for from, to := range planned.moved {
+		if old.definitions[from].name != "" && planned.definitions[from].name == "" && old.definitions[to].name == "" && planned.definitions[to].name != "" {
+			renames[from] = to
+		}
 	}
-	return referenceStart.ReplaceAllStringFunc(text, func(reference string) string {
+	if len(renames) == 0 {
+		return old.definitions
+	}
+	rename := func(reference string) string {
 		steps := strings.SplitN(reference, ".", 3)
-		name := strings.Join(steps[:min(2, len(steps))], ".")
-		if renamed, ok := r[name]; ok {
-			return renamed + reference[len(name):]
+		if name := strings.Join(steps[:min(2, len(steps))], "."); renames[name] != "" {
+			return renames[name] + reference[len(name):]
 		}
 		return reference
-	})
-}
-
-// localModule is the planned source of a module that is in the repository.
-type localModule struct {
-	files       []*config.File
-	definitions definitions
-	renames     renames
-}
-
-func (f *Finder) localModule(dir string, files []*config.File) *localModule {
-	if f.modules[dir] == nil {
-		declared := definitionsIn(files)
-		f.modules[dir] = &localModule{files, declared, renamesIn(files, declared)}
 	}
-	return f.modules[dir]
+	renamed := map[string]definition{}
+	for key, d := range old.definitions {
+		arguments := map[string]excerpt{}
+		for name, argument := range d.arguments {
+			argument.text = referenceStart.ReplaceAllStringFunc(argument.text, rename)
+			arguments[name] = argument
+		}
+		d.arguments, d.parsed = arguments, nil
+		renamed[rename(key)] = d
+	}
+	return renamed
 }
-
-func sortedNames[V any](byName map[string]V) []string { return slices.Sorted(maps.Keys(byName)) }

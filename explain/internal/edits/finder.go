@@ -1,8 +1,8 @@
 // Package edits names the changed lines that cause a change in the plan.
 //
-// The deployed revision is one that evaluates to the deployed value. The difference between it and the planned
-// source is cut into hunks, and a variant is the planned source with some of those undone. The edits are the
-// fewest hunks that must be undone for a variant to give the deployed value.
+// The deployed revision is a commit that evaluates to the deployed value. What differs between it and the planned
+// source is cut into hunks. A variant is that commit with some hunks kept as they are planned and the others undone.
+// The edits are the fewest hunks that must be undone for a variant to give the deployed value.
 package edits
 
 import (
@@ -19,12 +19,6 @@ import (
 	"tfexplain/planmodel/history"
 )
 
-// Limits on the search. Past one, what is left to blame is marked as inferred. docs/edits.md lists them.
-const (
-	maxBytesParsed = 6 << 20
-	maxVariants    = 2000
-)
-
 // Status is what the history says of a value that the plan changes.
 type Status uint8
 
@@ -38,11 +32,23 @@ const (
 	Edited
 )
 
-// Answer is what is known of the edits behind one value.
+// Edit is a changed line. Upgrade is set if the line gives a module or a provider another version.
+type Edit struct {
+	report.Edit
+	Upgrade *Upgrade
+}
+
+// Answer is what is known of the edits behind one value. The caller must not change its lists.
 type Answer struct {
 	Status Status
-	// Edits are all inferred unless the status is Edited. The caller must not change them.
-	Edits []report.Edit
+	// IsInferred is true when the history leaves open whether an edit or the environment makes the difference.
+	IsInferred bool
+	// Edits are all inferred unless the status is Edited.
+	Edits []Edit
+	// Hints say what would sharpen the answer.
+	Hints []report.Statement
+	// Branches are those, not merged into this checkout, that have changed the value to the deployed one.
+	Branches []string
 	// Untracked are the files behind FromEnvironment. There are none if an absolute path is to blame.
 	Untracked []string
 	// Folders are those whose files a value that NeverChanged is made from.
@@ -54,17 +60,19 @@ type Answer struct {
 	// Revision is the commit that is shown to give the deployed value, if one is.
 	Revision *history.Commit
 	// ofDeferredReads are the inferred edits that are shown to change the arguments of a deferred read on the way.
-	ofDeferredReads []report.Edit
-	// hint says what would sharpen the answer.
-	hint *report.Statement
+	ofDeferredReads []Edit
 }
 
+// and joins the answers for two parts of a value.
 func (a Answer) and(other Answer) Answer {
-	a.Status, a.hint = max(a.Status, other.Status), cmp.Or(a.hint, other.hint)
-	a.Revision = cmp.Or(a.Revision, other.Revision)
-	a.IsAdopted, a.Folders = a.IsAdopted || other.IsAdopted, append(slices.Clip(a.Folders), other.Folders...)
-	a.Edits, a.Untracked = append(slices.Clip(a.Edits), other.Edits...), append(slices.Clip(a.Untracked), other.Untracked...)
-	a.ofDeferredReads = append(slices.Clip(a.ofDeferredReads), other.ofDeferredReads...)
+	union := func(some, more []string) []string {
+		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(some, more))))
+	}
+	a.Status, a.Revision = max(a.Status, other.Status), cmp.Or(a.Revision, other.Revision)
+	a.IsInferred, a.IsAdopted = a.IsInferred || other.IsInferred, a.IsAdopted || other.IsAdopted
+	a.Edits, a.ofDeferredReads = slices.Concat(a.Edits, other.Edits), slices.Concat(a.ofDeferredReads, other.ofDeferredReads)
+	a.Hints, a.Branches = slices.Concat(a.Hints, other.Hints), union(a.Branches, other.Branches)
+	a.Untracked, a.Folders = union(a.Untracked, other.Untracked), union(a.Folders, other.Folders)
 	return a
 }
 
@@ -78,29 +86,29 @@ type Finder struct {
 	repository *history.Repository
 	// given is the revision that the user says is deployed.
 	given *history.Commit
-	log   widenedLog
-
-	answers          memo.ByInstance[memo.Named[Answer]]
-	hints            map[string][]report.Statement
-	reaches          memo.Map[reachKey, *reach]
-	inputs           memo.Map[*eval.Origin, *inputs]
-	edits            memo.Map[*hunk, report.Edit]
-	revisions        map[*history.Commit]*revision
-	modules          map[string]*localModule
-	sources          *variableSources
-	providerSettings memo.Map[moduleName, *config.Expr]
 	checkout
+	spent budget
 
-	variantsMade, bytesParsed int
+	answers   memo.ByInstance[memo.Named[Answer]]
+	reaches   memo.Map[reachKey, *reach]
+	inputs    memo.Map[*eval.Origin, *inputs]
+	variables memo.Value[*variableSources]
+	revisions memo.Map[*history.Commit, *revision]
+	branches  memo.Value[[]history.Branch]
+	// providerUpgrades are by the provider's name.
+	providerUpgrades memo.Map[string, []Edit]
+}
+
+// budget counts the work of one plan's searches. Past a limit, what is left to blame is inferred.
+type budget struct{ variants, bytesParsed, bytesLoaded int }
+
+func (b budget) isSpent() bool {
+	return b.variants > 2000 || b.bytesParsed > 4<<20 || b.bytesLoaded > 12<<20
 }
 
 // New makes a Finder, which reads no revision until it is asked. If base is set, it names the one that is deployed.
 func New(worlds *world.Worlds, base string) (f *Finder, err error) {
-	f = &Finder{
-		plan: worlds.Plan, config: worlds.Config, planned: worlds.Planned, checkout: newCheckout(),
-		hints:     map[string][]report.Statement{},
-		revisions: map[*history.Commit]*revision{}, modules: map[string]*localModule{},
-	}
+	f = &Finder{plan: worlds.Plan, config: worlds.Config, planned: worlds.Planned, checkout: newCheckout()}
 	if base == "" {
 		return f, nil
 	}
@@ -120,11 +128,8 @@ func (f *Finder) HasHistory() bool {
 	return f.repository != nil
 }
 
-// Hints say what would sharpen the answers that were given about a block's instances.
-func (f *Finder) Hints(block string) []report.Statement { return f.hints[block] }
-
-// answer works an answer out once.
-func (f *Finder) answer(instance *planmodel.Instance, subject string, find func() Answer) Answer {
+// once works an answer out the first time that it is asked for.
+func (f *Finder) once(instance *planmodel.Instance, subject string, find func() Answer) Answer {
 	kept, isNew := f.answers.Of(instance).Entry(subject)
 	if !isNew {
 		return *kept
@@ -133,18 +138,24 @@ func (f *Finder) answer(instance *planmodel.Instance, subject string, find func(
 	*kept = Answer{Status: NotKnown}
 	answer := find()
 	answer.Status = cmp.Or(answer.Status, NotKnown)
-	if answer.Status != Edited && answer.hint != nil {
-		if hints := f.hints[instance.Block()]; !slices.ContainsFunc(hints, func(hint report.Statement) bool { return hint.Kind == answer.hint.Kind }) {
-			f.hints[instance.Block()] = append(hints, *answer.hint)
-		}
-	}
 	// A guess is of no use beside what is shown.
-	if answer.Status == Edited {
-		answer.Edits = slices.DeleteFunc(slices.Clone(answer.Edits), func(edit report.Edit) bool { return edit.Inferred })
+	if shown := only(answer.Edits, func(edit Edit) bool { return !edit.Inferred }); len(shown) > 0 {
+		answer.Edits, answer.IsInferred = shown, false
+		answer.Hints = only(answer.Hints, func(hint report.Statement) bool { return hint.Kind == report.TooManyEdits })
 	}
-	slices.Sort(answer.Untracked)
-	answer.Untracked = slices.Compact(answer.Untracked)
-	answer.Folders = slices.Compact(slices.Sorted(slices.Values(answer.Folders)))
 	*kept = answer
 	return answer
+}
+
+// only returns the items that pass a test, in a new slice.
+func only[T any](items []T, passes func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !passes(item) })
+}
+
+func asInferred(edits []Edit) []Edit {
+	inferred := slices.Clone(edits)
+	for n := range inferred {
+		inferred[n].Inferred = true
+	}
+	return inferred
 }

@@ -19,7 +19,7 @@ const maxGuesses = 3
 
 // guesses follows a changed value out to the user's own lines, without a history. The likeliest are those that hold what
 // is new in the value. Where the plan does not show that, they are the arguments through which it enters a module.
-func (f *Finder) guesses(instance *planmodel.Instance, part planmodel.Path, reached *reach) (edits []report.Edit) {
+func (f *Finder) guesses(instance *planmodel.Instance, part planmodel.Path, reached *reach) (edits []Edit) {
 	before, after := readable(instance.Deployed(), part), readable(instance.Planned(), part)
 	if reached.literals == nil {
 		reached.literals = f.literalsIn(reached)
@@ -28,7 +28,7 @@ func (f *Finder) guesses(instance *planmodel.Instance, part planmodel.Path, reac
 	if len(lines) == 0 && !bootscript.IsDigest(before) {
 		changed := changedLines(before, after)
 		lines = reached.literals.newIn(changed, before)
-		files := f.inputsOf(f.configured(f.planned, instance, part).Origin).files
+		files := f.inputsOf(configured(f.planned, instance, part).Origin).files
 		for _, name := range files[:min(len(files), maxGuesses)] {
 			lines = append(lines, f.literalsInFile(name).newIn(changed, before)...)
 		}
@@ -44,7 +44,7 @@ func (f *Finder) guesses(instance *planmodel.Instance, part planmodel.Path, reac
 		return nil
 	}
 	for _, line := range lines {
-		edits = append(edits, report.Edit{Location: line, Inferred: true})
+		edits = append(edits, Edit{Edit: report.Edit{Location: line, Inferred: true}})
 	}
 	return edits
 }
@@ -64,31 +64,6 @@ func readable(values *planmodel.Values, part planmodel.Path) string {
 	return text
 }
 
-// sourcesOf adds to a reach's expressions those that give its variables their values.
-func (f *Finder) sourcesOf(reached *reach) []*config.Expr {
-	sources := slices.Clip(reached.expressions)
-	for _, variable := range reached.defaults {
-		var syntax hclsyntax.Expression
-		if declared := variable.module.Variables[variable.name]; declared != nil && declared.Block != nil && isOwn(variable.module) {
-			if given := declared.Block.Body.Attributes["default"]; given != nil {
-				syntax = given.Expr
-			}
-		}
-		if variable.module.Caller == nil {
-			if f.variableSources().fromOutside[variable.name] {
-				continue
-			}
-			if given, isSet := f.variableSources().settings[variable.name]; isSet {
-				syntax = given.syntax
-			}
-		}
-		if syntax != nil {
-			sources = append(sources, &config.Expr{Syntax: syntax, Range: syntax.Range()})
-		}
-	}
-	return sources
-}
-
 // literals holds the lines on which each piece of constant text stands.
 type literals map[string][]report.Location
 
@@ -100,16 +75,31 @@ func (l literals) add(text string, start report.Location) {
 	}
 }
 
+// literalsIn covers a reach's expressions, and those that give its variables their values.
 func (f *Finder) literalsIn(reached *reach) literals {
 	all := literals{}
-	for _, expr := range f.sourcesOf(reached) {
+	add := func(syntax hclsyntax.Expression) {
 		// The callback returns no diagnostics.
-		_ = hclsyntax.VisitAll(expr.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
+		_ = hclsyntax.VisitAll(syntax, func(node hclsyntax.Node) hcl.Diagnostics {
 			if constant, ok := node.(*hclsyntax.LiteralValueExpr); ok && !config.IsHugeNumber(constant.Val) {
 				all.add(planmodel.TextOf(constant.Val), report.At(constant.SrcRange))
 			}
 			return nil
 		})
+	}
+	for _, expr := range reached.expressions {
+		add(expr.Syntax)
+	}
+	for _, variable := range reached.defaults {
+		module, name := variable.module, variable.definition
+		given, isSet := f.variableSources().settings[name]
+		switch declared := module.Variables[name]; {
+		case module.Caller == nil && (f.variableSources().fromOutside[name] || isSet && given.syntax == nil):
+		case module.Caller == nil && isSet:
+			add(given.syntax)
+		case declared != nil && declared.Block != nil && isOwn(module) && declared.Block.Body.Attributes["default"] != nil:
+			add(declared.Block.Body.Attributes["default"].Expr)
+		}
 	}
 	return all
 }

@@ -1,7 +1,6 @@
 package edits
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -15,73 +14,106 @@ type hunk struct {
 	// Location is in the planned source. For lines that were removed, it is the line that took their place.
 	report.Location
 	lastLine int
-	// start and end are the bytes of the planned file that stand where the revision has old.
+	// argument is the one that holds the hunk. It is empty in a file that has none, such as a template.
+	argument string
+	// start and end are the bytes of the planned argument or file that stand where the revision has old.
 	start, end int
 	old        string
-	// isPresence is true when a whole file or block is new or gone. Such a hunk has no bytes.
-	isPresence bool
+	// isPresence is true when a whole file or definition is new or gone. Such a hunk has no bytes.
+	isPresence, isGone bool
 	// isFinalBreak is true for a line break that is added at the end of a file, which leaves no line to point to.
 	isFinalBreak bool
 	// index counts the hunks of one revision.
 	index int
 }
 
-func presenceHunk(file string, line int) *hunk {
-	return &hunk{Location: report.Location{File: file, Line: line}, lastLine: line, isPresence: true}
-}
-
-// undo returns a file's content with some of its hunks undone. They must be in order.
-func undo(planned []byte, hunks []*hunk) []byte {
-	if len(hunks) == 0 {
-		return planned
-	}
-	var content bytes.Buffer
-	end := 0
-	for _, h := range hunks {
-		content.Write(planned[end:h.start])
-		content.WriteString(h.old)
-		end = h.end
-	}
-	content.Write(planned[end:])
-	return content.Bytes()
-}
-
-// excerpt is a stretch of a planned file.
+// excerpt is the text of an argument, or of a whole file.
 type excerpt struct {
-	file, text   string
-	offset, line int
+	text string
+	// lines holds the number of each line. Without it they count from 1.
+	lines []int
 	// isHCL is true when brackets must stay in pairs, and the spaces between words mean nothing.
 	isHCL bool
 }
 
+func (e excerpt) line(n int) int {
+	if len(e.lines) == 0 {
+		return n + 1
+	}
+	return e.lines[min(n, len(e.lines)-1)]
+}
+
+// textDiff is some planned arguments, with the hunks that lead back to a revision's, in order.
+type textDiff struct {
+	planned map[string]excerpt
+	hunks   []*hunk
+}
+
+// compareArguments takes a function that gives the planned line which stands in the place of an old one.
+func (r *revision) compareArguments(file string, old, planned map[string]excerpt, linesAbove int, placeOf func(oldLine int) int) textDiff {
+	diff := textDiff{planned: planned}
+	for _, name := range namesInEither(old, planned) {
+		for _, h := range planned[name].hunksFrom(old[name].text) {
+			h.File, h.argument, h.Line, h.lastLine = file, name, linesAbove+h.Line, linesAbove+h.lastLine
+			if planned[name].text == "" {
+				h.Line = placeOf(old[name].line(0))
+				h.lastLine = h.Line
+			}
+			diff.hunks = append(diff.hunks, r.add(h)...)
+		}
+	}
+	return diff
+}
+
+// undo returns the text of all the arguments, with some hunks undone.
+func (d textDiff) undo(undoes func(*hunk) bool) string {
+	var text strings.Builder
+	undone := map[string][]*hunk{}
+	for _, h := range only(d.hunks, undoes) {
+		undone[h.argument] = append(undone[h.argument], h)
+	}
+	for _, name := range namesInEither(d.planned, undone) {
+		planned, end := d.planned[name].text, 0
+		for _, h := range undone[name] {
+			text.WriteString(planned[end:h.start] + h.old)
+			end = h.end
+		}
+		text.WriteString(planned[end:])
+	}
+	return text.String()
+}
+
 // hunksFrom compares the excerpt with what stood in its place. Each hunk is one line wherever that can be undone alone.
 func (e excerpt) hunksFrom(old string) (hunks []*hunk) {
+	if old == e.text {
+		return nil
+	}
+	if isBinary := strings.Contains(old+e.text, "\x00"); isBinary || old == "" || e.text == "" {
+		return []*hunk{{Location: report.Location{Line: e.line(0)}, lastLine: e.line(max(0, len(e.lines)-1)), end: len(e.text), old: old}}
+	}
 	oldLines, lines := slices.Collect(strings.Lines(old)), slices.Collect(strings.Lines(e.text))
 	spelling := func(line string) string { return line }
 	if e.isHCL && !strings.Contains(old, "<<") && !strings.Contains(e.text, "<<") {
 		spelling = withoutLayout
 	}
-	offsets := []int{e.offset}
-	for _, line := range lines {
-		offsets = append(offsets, offsets[len(offsets)-1]+len(line))
-	}
-	openBrackets, oldEnd := 0, 0
+	end, openBrackets, oldEnd := 0, 0, 0
 	for _, pair := range align(oldLines, lines) {
 		before, after := strings.Join(oldLines[pair.Start:pair.End], ""), strings.Join(lines[pair.ReplStart:pair.ReplEnd], "")
-		start, end := offsets[pair.ReplStart], offsets[pair.ReplEnd]
+		start := end
+		end += len(after)
 		switch last := len(hunks) - 1; {
 		case openBrackets != 0 && hunks[last].end == start && oldEnd == pair.Start:
 			hunks[last].old += before
-			hunks[last].end, hunks[last].lastLine = end, max(hunks[last].Line, e.line+pair.ReplEnd-1)
+			hunks[last].end, hunks[last].lastLine = end, max(hunks[last].Line, e.line(max(0, pair.ReplEnd-1)))
 		case spelling(before) == spelling(after):
 			continue
 		default:
-			line := e.line + max(0, min(pair.ReplStart, len(lines)-1))
+			line := e.line(min(pair.ReplStart, len(lines)-1))
 			if isRemoval := after == ""; isRemoval && last >= 0 && hunks[last].end == start {
 				// It belongs to the edit just above it.
 				line = hunks[last].lastLine
 			}
-			hunks = append(hunks, &hunk{Location: report.Location{File: e.file, Line: line}, lastLine: line, start: start, end: end, old: before})
+			hunks = append(hunks, &hunk{Location: report.Location{Line: line}, lastLine: line, start: start, end: end, old: before})
 			hunks[last+1].isFinalBreak = pair.ReplEnd == len(lines) && (after == before+"\n" || after == before+"\r\n")
 			openBrackets = 0
 		}
@@ -96,6 +128,9 @@ func (e excerpt) hunksFrom(old string) (hunks []*hunk) {
 // align pairs each line with its counterpart, or with none. Lines are matched by their
 // words, those that are left by the name that they set, and the rest by their position.
 func align(old, planned []string) []lcs.Diff {
+	if len(old) == 1 && len(planned) == 1 {
+		return []lcs.Diff{{End: 1, ReplEnd: 1}}
+	}
 	var pairs []lcs.Diff
 	byPosition := func(run lcs.Diff) {
 		for run.Start < run.End || run.ReplStart < run.ReplEnd {

@@ -25,7 +25,7 @@ func TestHunksAreSingleLinesWhereTheyCanBe(t *testing.T) {
 		"spaces within a heredoc":      {"a = <<E\nx\nE\n", "a = <<E\n x\nE\n", []int{2}},
 	} {
 		var lines []int
-		for _, h := range (excerpt{text: c.planned, line: 1, isHCL: true}).hunksFrom(c.old) {
+		for _, h := range (excerpt{text: c.planned, isHCL: true}).hunksFrom(c.old) {
 			lines = append(lines, h.Line)
 		}
 		if !slices.Equal(lines, c.lines) {
@@ -39,8 +39,9 @@ func TestUndoingEveryHunkGivesTheOldText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		// A heredoc makes layout count, so that nothing is evened out.
 		old, planned := "<<"+strings.Join(pieces.Draw(t, "old"), ""), strings.Join(pieces.Draw(t, "planned"), "")
-		hunks := excerpt{text: planned, line: 1, isHCL: rapid.Bool().Draw(t, "isHCL")}.hunksFrom(old)
-		if undone := string(undo([]byte(planned), hunks)); undone != old {
+		hunks := excerpt{text: planned, isHCL: rapid.Bool().Draw(t, "isHCL")}.hunksFrom(old)
+		diff := textDiff{map[string]excerpt{"": {text: planned}}, hunks}
+		if undone := diff.undo(func(*hunk) bool { return true }); undone != old {
 			t.Fatalf("undoing gives %q, want %q", undone, old)
 		}
 	})

@@ -1,10 +1,7 @@
 package edits
 
 import (
-	"slices"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/provider"
@@ -13,14 +10,14 @@ import (
 )
 
 // configured evaluates a part of an argument. Where a resource leaves it to its provider block, as with default tags, that gives it.
-func (f *Finder) configured(evaluator *eval.Evaluator, instance *planmodel.Instance, path planmodel.Path) eval.Value {
+func configured(evaluator *eval.Evaluator, instance *planmodel.Instance, path planmodel.Path) eval.Value {
 	resource := evaluator.Resource(instance)
 	inherited, ok := inheritedBy(resource, path[0].Name)
 	if !ok {
 		return evaluator.ArgumentAt(instance, path)
 	}
 	value := evaluator.ArgumentAt(instance, append(planmodel.Path{config.Named(inherited.Own)}, path[1:]...))
-	if setting := f.providerSetting(evaluator.Config.Root, resource, inherited); setting != nil && value.Data.IsNull() {
+	if setting := providerSetting(evaluator.Config.Root, resource, inherited); setting != nil && value.Data.IsNull() {
 		value = evaluator.In(evaluator.ScopeOf(evaluator.Plan.Root), setting)
 		for _, key := range path[1:] {
 			value = value.Part(key)
@@ -56,30 +53,17 @@ func providerName(resource *config.Resource) string {
 }
 
 // providerSetting returns the expression in the root module's provider block that a resource inherits, or nil.
-func (f *Finder) providerSetting(root *config.Module, resource *config.Resource, inherited provider.Inherited) *config.Expr {
-	name := providerName(resource)
-	return f.providerSettings.Once(moduleName{root, name + "." + inherited.Own}, func() *config.Expr { return settingIn(root, name, inherited.Setting) })
-}
-
-// settingIn follows a path of nested blocks and an argument's name into a provider block.
-func settingIn(root *config.Module, name string, path []string) *config.Expr {
-	var body *hclsyntax.Body
-	for _, file := range root.Files {
-		for _, block := range file.Syntax().Blocks {
-			if block.Type == "provider" && nameOf(block) == name {
-				body = block.Body
-			}
-		}
-	}
-	for ; body != nil && len(path) > 1; path = path[1:] {
-		at := slices.IndexFunc(body.Blocks, func(block *hclsyntax.Block) bool { return block.Type == path[0] })
-		if at < 0 {
-			return nil
-		}
-		body = body.Blocks[at].Body
-	}
-	if body == nil || body.Attributes[path[0]] == nil {
+func providerSetting(root *config.Module, resource *config.Resource, inherited provider.Inherited) *config.Expr {
+	block := root.Providers[strings.TrimPrefix(providerName(resource), "provider.")]
+	if block == nil {
 		return nil
 	}
-	return expressionOf(body.Attributes[path[0]].Expr)
+	body, steps := block.Body, inherited.Setting
+	for ; len(steps) > 1; steps = steps[1:] {
+		if len(body.Blocks[steps[0]]) == 0 || body.Blocks[steps[0]][0].ForEach != nil {
+			return nil
+		}
+		body = body.Blocks[steps[0]][0].Body
+	}
+	return body.Attributes[steps[0]]
 }

@@ -6,15 +6,13 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfexplain/explain/internal/eval"
-	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
-	"tfexplain/planmodel/history"
 )
 
 // OfPresence says what was edited for an instance to be created or destroyed: a block, or a count or for_each.
 func (f *Finder) OfPresence(instance *planmodel.Instance) Answer {
-	return f.answer(instance, "presence", func() Answer {
+	return f.once(instance, "presence", func() Answer {
 		if !f.config.Root.HasSource || !f.HasHistory() {
 			return Answer{}
 		}
@@ -38,9 +36,13 @@ func (f *Finder) reachOfPresence(instance *planmodel.Instance) *reach {
 	for f.planned.ScopeOf(module) == nil {
 		module, name = module.Parent, "module."+module.Step.Name
 	}
-	r := &reach{seen: map[moduleName]bool{}}
-	r.enter(f.planned.ScopeOf(module).Module, true)
-	r.visit(f.planned.ScopeOf(module).Module, name)
+	r, holder := newReach(""), f.planned.ScopeOf(module).Module
+	r.enter(holder, true)
+	r.visit(holder, name, "")
+	if isOwn(holder) && len(holder.Files) > 0 {
+		// The log goes by folders, so any file of the module leads to the commit that removed the block.
+		r.files[holder.Files[0].Name] = true
+	}
 	return r
 }
 
@@ -124,48 +126,4 @@ func (v *variant) declaresBlockOf(instance *planmodel.Instance) bool {
 		}
 	}
 	return true
-}
-
-// OfWait returns the line that makes a read wait for something, if the deployed revision has no such wait.
-// The reference is in the depends_on of the call or, if that is nil, in the data source's own block.
-// Shown is the revision that the change which it waits for shows to be deployed. It may be nil.
-func (f *Finder) OfWait(read *planmodel.Instance, call *config.Call, ref config.Reference, shown *history.Commit) []report.Edit {
-	resource := f.planned.Resource(read)
-	if resource == nil || ref.Range.Filename == "" || !f.HasHistory() {
-		return nil
-	}
-	module, name := resource.Module, resource.Name.String()
-	if call != nil {
-		module, name = call.Parent, "module."+call.Name
-	}
-	if !isOwn(module) || !module.OnDisk {
-		return nil
-	}
-	f.localModule(module.Dir, module.Files)
-	deployed := f.likeliestDeployed(module, shown)
-	hunks := deployed.module(module.Dir).byName[name]
-	at := slices.IndexFunc(hunks, func(h *hunk) bool { return h.Line <= ref.Range.Start.Line && ref.Range.Start.Line <= h.lastLine })
-	if at < 0 || deployed.isIncomplete || !f.isTracked(ref.Range.Filename) && hunks[at].isPresence {
-		return nil
-	}
-	if old := deployed.whole(false).evaluator().Config.ModuleAt(module.Path); !hunks[at].isPresence && waitsFor(old, resource, call, ref) {
-		return nil
-	}
-	edit := f.editOf(hunks[at], f.reachOf(resource, ""), noInputs)
-	edit.Line = ref.Range.Start.Line
-	return []report.Edit{edit}
-}
-
-// waitsFor is true, too, for an old module that cannot tell.
-func waitsFor(old *config.Module, resource *config.Resource, call *config.Call, ref config.Reference) bool {
-	var refs []config.Reference
-	switch {
-	case old != nil && call != nil && old.Calls[call.Name] != nil:
-		refs = old.Calls[call.Name].DependsOn
-	case old != nil && call == nil && old.Resources[resource.Name] != nil:
-		refs = slices.Concat(old.Resources[resource.Name].DependsOn, old.Resources[resource.Name].References())
-	default:
-		return true
-	}
-	return slices.ContainsFunc(refs, func(other config.Reference) bool { return other.Subject() == ref.Subject() })
 }

@@ -1,9 +1,10 @@
 package edits
 
 import (
+	"cmp"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2"
 
 	"tfexplain/explain/internal/eval"
 	"tfexplain/planmodel"
@@ -15,25 +16,25 @@ import (
 type reach struct {
 	// attribute is "" for a block's count and for_each.
 	attribute string
-	// names and expressions are those in the user's own files. Arguments are the expressions that a module call passes in.
-	names                  []moduleName
+	// parts, their files and expressions are the user's own. Arguments are the expressions that a module call passes in.
+	parts                  []modulePart
+	files                  map[string]bool
 	expressions, arguments []*config.Expr
 	// defaults are the variables that take their default or, in the root module, whatever the plan was given.
-	defaults []moduleName
+	defaults []modulePart
 	// downloads are the calls that bring in a downloaded module on the way.
 	downloads []*config.Call
 	// lacksSource is true when the planned source of a module on the way is not at hand.
 	lacksSource bool
 
-	seen map[moduleName]bool
+	seen map[modulePart]bool
 	// literals is nil until a guess needs it.
 	literals literals
 }
 
-// moduleName is the name of a definition in one module.
-type moduleName struct {
+type modulePart struct {
 	module *config.Module
-	name   string
+	part
 }
 
 type reachKey struct {
@@ -43,43 +44,56 @@ type reachKey struct {
 
 func isOwn(module *config.Module) bool { return module.HasSource && !module.Downloaded }
 
+func newReach(attribute string) *reach {
+	return &reach{attribute: attribute, files: map[string]bool{}, seen: map[modulePart]bool{}}
+}
+
 // reachOf is shared by all instances of a block.
 func (f *Finder) reachOf(resource *config.Resource, attribute string) *reach {
 	return f.reaches.Once(reachKey{resource, attribute}, func() *reach {
-		r := &reach{attribute: attribute, seen: map[moduleName]bool{}}
-		r.enter(resource.Module, attribute == "")
-		r.visit(resource.Module, resource.Name.String())
-		r.repetition(resource.Module, resource.Repetition)
+		r, module, name := newReach(attribute), resource.Module, resource.Name.String()
+		r.enter(module, attribute == "")
+		r.declaredAt(module, resource.Range)
+		r.visit(module, name, "count", "for_each", cmp.Or(attribute, "lifecycle"))
+		r.repetition(module, resource.Repetition)
 		if attribute == "" {
-			r.expression(resource.Module, resource.Enabled)
+			r.expression(module, resource.Enabled)
 		}
-		r.member(resource.Module, resource.Body, attribute)
+		r.member(module, resource.Body, attribute)
 		if inherited, ok := inheritedBy(resource, attribute); ok {
-			r.member(resource.Module, resource.Body, inherited.Own)
-			r.visit(f.config.Root, providerName(resource))
-			r.expression(f.config.Root, f.providerSetting(f.config.Root, resource, inherited))
+			r.visit(module, name, inherited.Own)
+			r.member(module, resource.Body, inherited.Own)
+			r.visit(f.config.Root, providerName(resource), inherited.Setting[0])
+			r.expression(f.config.Root, providerSetting(f.config.Root, resource, inherited))
 		}
 		return r
 	})
 }
 
-// visit returns false the second time.
-func (r *reach) visit(module *config.Module, name string) bool {
-	visited := moduleName{module, name}
-	if r.seen[visited] {
-		return false
+// visit adds some arguments of a definition, where "" stands for all. It returns false the second time.
+func (r *reach) visit(module *config.Module, name string, arguments ...string) (isNew bool) {
+	r.lacksSource = r.lacksSource || !module.HasSource || !module.Downloaded && !module.OnDisk
+	for _, argument := range arguments {
+		visited := modulePart{module, part{name, argument}}
+		if !r.seen[visited] && isOwn(module) {
+			r.parts = append(r.parts, visited)
+		}
+		isNew, r.seen[visited] = !r.seen[visited], true
 	}
-	r.seen[visited], r.lacksSource = true, r.lacksSource || !module.HasSource || !module.Downloaded && !module.OnDisk
-	if isOwn(module) {
-		r.names = append(r.names, visited)
+	return isNew
+}
+
+func (r *reach) declaredAt(module *config.Module, where hcl.Range) {
+	if isOwn(module) && where.Filename != "" {
+		r.files[where.Filename] = true
 	}
-	return true
 }
 
 // enter adds the calls that lead to a module.
 func (r *reach) enter(module *config.Module, withRepetition bool) {
 	for call := module.Caller; call != nil; call = call.Parent.Caller {
-		if r.visit(call.Parent, "module."+call.Name) && isOwn(call.Parent) && call.Module().Downloaded {
+		r.declaredAt(call.Parent, call.Range)
+		if r.visit(call.Parent, "module."+call.Name, "count", "for_each", "lifecycle", "source", "version") && isOwn(call.Parent) && call.Module().Downloaded {
 			r.downloads = append(r.downloads, call)
 		}
 		if withRepetition {
@@ -108,18 +122,18 @@ func (r *reach) expression(module *config.Module, expr *config.Expr) {
 	if expr == nil {
 		return
 	}
-	if isOwn(module) && expr.Syntax != nil {
+	if r.declaredAt(module, expr.Range); isOwn(module) && expr.Syntax != nil {
 		r.expressions = append(r.expressions, expr)
 	}
 	for _, ref := range expr.References {
 		switch {
 		case ref.Kind == config.ToModule && module.Calls[ref.Name] != nil:
 			r.outputs(module.Calls[ref.Name], ref.Rest)
-		case ref.Kind == config.ToLocal && r.visit(module, ref.Subject()):
+		case ref.Kind == config.ToLocal && r.visit(module, ref.Subject(), ""):
 			r.expression(module, module.Locals[ref.Name])
-		case ref.Kind == config.ToVariable && r.visit(module, ref.Subject()):
+		case ref.Kind == config.ToVariable && r.visit(module, ref.Subject(), "default", "nullable", "type"):
 			r.variable(module, ref.Name)
-		case ref.Kind == config.ToResource && ref.Resource.IsData() && module.Resources[ref.Resource] != nil && r.visit(module, ref.Subject()):
+		case ref.Kind == config.ToResource && ref.Resource.IsData() && module.Resources[ref.Resource] != nil && r.visit(module, ref.Subject(), ""):
 			read := module.Resources[ref.Resource]
 			r.repetition(module, read.Repetition)
 			for _, name := range read.Body.Names() {
@@ -131,8 +145,14 @@ func (r *reach) expression(module *config.Module, expr *config.Expr) {
 
 func (r *reach) variable(module *config.Module, name string) {
 	call := module.Caller
+	if call != nil {
+		r.visit(call.Parent, "module."+call.Name, name)
+	}
+	if declared := module.Variables[name]; declared != nil {
+		r.declaredAt(module, declared.Range)
+	}
 	if call == nil || call.Arguments[name] == nil {
-		r.defaults = append(r.defaults, moduleName{module, name})
+		r.defaults = append(r.defaults, modulePart{module, part{definition: name}})
 		return
 	}
 	argument := call.Arguments[name]
@@ -153,7 +173,7 @@ func (r *reach) outputs(call *config.Call, rest planmodel.Path) {
 		rest = rest[1:]
 	}
 	for _, name := range sortedNames(child.Outputs) {
-		if (len(rest) == 0 || rest[0].Name == name) && r.visit(child, "output."+name) {
+		if (len(rest) == 0 || rest[0].Name == name) && r.visit(child, "output."+name, "type", "value") {
 			r.expression(child, child.Outputs[name].Value)
 		}
 	}
@@ -163,20 +183,10 @@ func (r *reach) outputs(call *config.Call, rest planmodel.Path) {
 func (r *reach) rootVariables() (names []string) {
 	for _, variable := range r.defaults {
 		if variable.module.Caller == nil {
-			names = append(names, variable.name)
+			names = append(names, variable.definition)
 		}
 	}
 	return names
-}
-
-func expressionOf(syntax hclsyntax.Expression) *config.Expr {
-	expr := &config.Expr{Syntax: syntax, Range: syntax.Range()}
-	for _, traversal := range hclsyntax.Variables(syntax) {
-		if ref, ok := config.ReferenceOf(traversal); ok {
-			expr.References = append(expr.References, ref)
-		}
-	}
-	return expr
 }
 
 // inputs are what a value was made from, beside the source.
@@ -197,41 +207,24 @@ func (f *Finder) inputsOf(origin *eval.Origin) *inputs {
 		return noInputs
 	}
 	return f.inputs.Once(origin, func() *inputs {
-		var parts []*inputs
-		switch {
-		case origin.Kind == eval.File:
-			parts = append(parts, &inputs{files: []string{origin.Name}})
-		case origin.Kind == eval.Impure:
-			parts = append(parts, &inputs{usesTime: true})
-		case origin.Kind == eval.Attribute && origin.Instance.Resource.IsData():
-			parts = append(parts, &inputs{reads: []*eval.Origin{origin}})
+		all := inputs{usesTime: origin.Kind == eval.Impure}
+		if origin.Kind == eval.File {
+			all.files = []string{origin.Name}
+		} else if origin.Kind == eval.Attribute && origin.Instance.Resource.IsData() {
+			all.reads = []*eval.Origin{origin}
 		}
+		isListed := map[*eval.Origin]bool{}
 		for _, ingredient := range origin.From {
-			if part := f.inputsOf(ingredient); part != noInputs {
-				parts = append(parts, part)
+			part := f.inputsOf(ingredient)
+			all.files, all.usesTime = append(all.files, part.files...), all.usesTime || part.usesTime
+			for _, read := range part.reads {
+				if !isListed[read] {
+					isListed[read], all.reads = true, append(all.reads, read)
+				}
 			}
 		}
-		return mergeInputs(slices.Compact(parts))
+		slices.Sort(all.files)
+		all.files = slices.Compact(all.files)
+		return &all
 	})
-}
-
-func mergeInputs(parts []*inputs) *inputs {
-	switch len(parts) {
-	case 0:
-		return noInputs
-	case 1:
-		return parts[0]
-	}
-	all, isListed := &inputs{}, map[*eval.Origin]bool{}
-	for _, part := range parts {
-		all.files, all.usesTime = append(all.files, part.files...), all.usesTime || part.usesTime
-		for _, read := range part.reads {
-			if !isListed[read] {
-				isListed[read], all.reads = true, append(all.reads, read)
-			}
-		}
-	}
-	slices.Sort(all.files)
-	all.files = slices.Compact(all.files)
-	return all
 }

@@ -2,8 +2,9 @@ package edits
 
 import (
 	"bytes"
-	"cmp"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -11,7 +12,6 @@ import (
 
 	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/report"
-	"tfexplain/planmodel/config"
 	"tfexplain/planmodel/history"
 )
 
@@ -19,35 +19,27 @@ import (
 type revision struct {
 	finder *Finder
 	commit *history.Commit
-	// isIncomplete is true once something that was needed could not be read.
-	isIncomplete bool
 
-	hunks []*hunk
+	hunkCount int
 	// changed holds every line that a hunk covers.
 	changed  map[report.Location]bool
-	files    map[string]*fileDiff
-	modules  map[string]*moduleDiff
+	files    memo.Map[string, *fileDiff]
+	modules  memo.Map[string, *moduleDiff]
+	globs    memo.Map[glob, []string]
+	suspects memo.Map[*reach, suspects]
 	variants memo.Map[variantKey, *variant]
-	// nothingUndone is set for the commit that is checked out.
-	nothingUndone *variant
-	// reached holds the hunks in the definitions of each reach, and glances counts those that were searched for unparsed.
-	reached memo.Map[*reach, []*hunk]
-	glances int
 }
 
 func (f *Finder) revisionOf(commit *history.Commit) *revision {
-	if f.revisions[commit] == nil {
-		f.revisions[commit] = &revision{
-			finder: f, commit: commit, changed: map[report.Location]bool{},
-			files: map[string]*fileDiff{}, modules: map[string]*moduleDiff{},
-		}
-	}
-	return f.revisions[commit]
+	return f.revisions.Once(commit, func() *revision {
+		return &revision{finder: f, commit: commit, changed: map[report.Location]bool{}}
+	})
 }
 
+// add numbers new hunks.
 func (r *revision) add(hunks ...*hunk) []*hunk {
 	for _, h := range hunks {
-		h.index, r.hunks = len(r.hunks), append(r.hunks, h)
+		h.index, r.hunkCount = r.hunkCount, r.hunkCount+1
 		for line := h.Line; line <= h.lastLine; line++ {
 			r.changed[report.Location{File: h.File, Line: line}] = true
 		}
@@ -55,55 +47,75 @@ func (r *revision) add(hunks ...*hunk) []*hunk {
 	return hunks
 }
 
-// find returns false for what the commit does not have.
-func (r *revision) find(name string) (history.Entry, bool) {
+// find returns what the commit has of a planned file or folder, wherever that lay at the time.
+func (r *revision) find(name string) (history.Entry, error) {
+	for dir, commit := range r.finder.oldDownloads {
+		if inner, ok := strings.CutPrefix(name+"/", dir+"/"); ok {
+			return commit.Find(path.Clean(inner))
+		}
+	}
+	if dir, inner, ok := r.finder.listedFolderOf(name); ok {
+		folder, err := r.find(dir)
+		if err != nil {
+			return folder, err
+		}
+		return folder.Find(inner)
+	}
 	inRepository, ok := r.finder.pathOf(name)
 	if !ok {
-		return history.Entry{}, false
+		return history.Entry{}, fs.ErrNotExist
 	}
-	entry, err := r.commit.Find(inRepository)
-	r.isIncomplete = r.isIncomplete || err != nil && !errors.Is(err, fs.ErrNotExist)
-	return entry, err == nil
+	return r.commit.Find(r.commit.FormerPath(inRepository))
 }
 
-// list returns what a folder held.
-func (r *revision) list(dir string) map[string]history.Entry {
-	folder, ok := r.find(dir)
-	if !ok || !folder.IsFolder() {
-		return nil
+// plannedName gives a file or folder that the revision's source names the name that it has now, so that a rename is no edit.
+func (r *revision) plannedName(name string) string {
+	if dir, inner, ok := r.finder.listedFolderOf(name); ok {
+		return path.Join(r.plannedName(dir), inner)
 	}
-	entries, err := folder.List()
-	r.isIncomplete = r.isIncomplete || err != nil
-	return entries
+	root, ok := r.finder.pathOf(".")
+	if exists, _ := r.finder.config.Tree.Exists(name); exists || !ok || r.finder.config.IsDownloaded(name) {
+		return name
+	}
+	former := path.Join(r.commit.FormerPath(root), name)
+	if later := r.commit.LaterPath(former); later != path.Join(root, name) && !path.IsAbs(name) {
+		return r.finder.nameOf(later)
+	}
+	return name
 }
 
-// filteredStarts begin what Git LFS and git-crypt commit in place of a file's content.
-var filteredStarts = []string{"version https://git-lfs", "\x00GITCRYPT"}
-
-// read returns a file as a checkout like the present one would have it. One that cannot be read is taken to be as planned.
-func (r *revision) read(name string, planned []byte) ([]byte, bool) {
-	entry, ok := r.find(name)
-	if !ok || !entry.IsFile() {
-		return nil, false
+// contentOf returns a file as a checkout like the present one would have it. One that cannot be read is taken to be as planned.
+func (r *revision) contentOf(name string, entry history.Entry, err error) (content []byte, exists bool, unreadable *report.Statement) {
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !entry.IsFile() {
+		return nil, false, nil
 	}
-	content, err := entry.Read()
-	if err != nil || slices.ContainsFunc(filteredStarts, func(start string) bool { return bytes.HasPrefix(content, []byte(start)) }) {
-		r.isIncomplete = true
-		return planned, true
+	if err == nil {
+		content, err = entry.Read()
 	}
-	if r.finder.isConverted(name, planned) && !bytes.Contains(content, []byte("\r")) {
-		content = bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))
+	isPointer := bytes.HasPrefix(content, []byte("version https://git-lfs"))
+	switch planned, _ := r.finder.readPlanned(name); {
+	case errors.Is(err, history.ErrMissing):
+		return planned, true, &report.Statement{Kind: report.CloneIsPartial, Subject: name}
+	case err != nil:
+		return planned, true, &report.Statement{Kind: report.RepositoryUnreadable, Detail: fmt.Sprintf("an earlier %s: %v", name, err)}
+	case isPointer && bytes.Contains(content, fmt.Appendf(nil, "%x", sha256.Sum256(planned))):
+		return planned, true, nil
+	case isPointer || bytes.HasPrefix(content, []byte("\x00GITCRYPT")):
+		return planned, true, &report.Statement{Kind: report.FileIsFiltered, Subject: name}
+	case r.finder.isConverted(name) && !bytes.Contains(content, []byte("\r")):
+		return bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n")), true, nil
 	}
-	return content, true
+	return content, true, nil
 }
 
-// fileDiff compares a file line by line.
+// fileDiff compares a file that is not native Terraform source.
 type fileDiff struct {
 	// content is the planned one, or the revision's if the file is gone.
 	content []byte
-	// err is why the planned file cannot be read.
-	err   error
-	hunks []*hunk
+	// err is why there is none.
+	err error
+	textDiff
+	unreadable *report.Statement
 }
 
 // presence returns the hunk of a file that only one side has, or nil.
@@ -115,139 +127,56 @@ func (d *fileDiff) presence() *hunk {
 }
 
 func (r *revision) file(name string) *fileDiff {
-	if r.files[name] != nil {
-		return r.files[name]
-	}
-	diff := &fileDiff{}
-	diff.content, diff.err = r.finder.readPlanned(name)
-	old, wasThere := r.read(name, diff.content)
-	isVariables := slices.Contains(r.finder.variableSources().files, name) && !strings.HasSuffix(name, ".json")
-	switch {
-	case errors.Is(diff.err, fs.ErrNotExist) && wasThere:
-		diff.content, diff.hunks = old, r.add(presenceHunk(name, 1))
-	case diff.err != nil, wasThere && bytes.Equal(old, diff.content):
-	case !wasThere && !r.finder.isTracked(name):
-	case !wasThere && !isVariables:
-		diff.hunks = r.add(presenceHunk(name, 1))
-	case bytes.IndexByte(old, 0) >= 0 || bytes.IndexByte(diff.content, 0) >= 0:
-		diff.hunks = r.add(&hunk{Location: report.Location{File: name, Line: 1}, lastLine: 1, end: len(diff.content), old: string(old)})
-	default:
-		diff.hunks = r.add(excerpt{file: name, text: string(diff.content), line: 1, isHCL: isVariables}.hunksFrom(string(old))...)
-	}
-	r.files[name] = diff
-	return diff
-}
-
-// moduleDiff compares a module's source a definition at a time.
-type moduleDiff struct {
-	// byName holds the hunks of each definition, and byFile those with bytes, in order.
-	byName, byFile map[string][]*hunk
-	// gone holds, for each file, the text of the definitions that only the revision has. Every variant declares
-	// those of both sides, so that an edit to a use of one can be undone without the edit that declares it.
-	gone map[string]string
-	// isBroken is true when a file cannot be parsed, so that the revision was never applied.
-	isBroken bool
-}
-
-// presenceOf returns the hunk of a definition that only one side has, or nil.
-func (d *moduleDiff) presenceOf(name string) *hunk {
-	if hunks := d.byName[name]; len(hunks) == 1 && hunks[0].isPresence {
-		return hunks[0]
-	}
-	return nil
-}
-
-// module compares a folder that Finder.localModule has seen.
-func (r *revision) module(dir string) *moduleDiff {
-	if r.modules[dir] != nil {
-		return r.modules[dir]
-	}
-	planned := r.finder.modules[dir]
-	diff := &moduleDiff{byName: map[string][]*hunk{}, byFile: map[string][]*hunk{}, gone: map[string]string{}}
-	r.modules[dir] = diff
-	oldFiles := r.sourceFiles(dir, planned.files)
-	diff.isBroken = slices.Contains(oldFiles, nil)
-	oldFiles = slices.DeleteFunc(oldFiles, func(file *config.File) bool { return file == nil })
-	if slices.Equal(oldFiles, planned.files) {
-		return diff
-	}
-	old := definitionsIn(oldFiles)
-	for _, from := range sortedNames(planned.renames) {
-		if to := planned.renames[from]; old[to] == nil && old[from] != nil {
-			old[to] = old[from]
-			delete(old, from)
-		}
-	}
-	for _, name := range sortedNames(planned.definitions) {
-		for n, now := range planned.definitions[name] {
-			var hunks []*hunk
-			if n >= len(old[name]) {
-				hunks = []*hunk{presenceHunk(now.file.Name, now.whole.Start.Line)}
-				hunks[0].lastLine = now.whole.End.Line
-			} else if then := old[name][n]; then.file != now.file {
-				hunks = now.hunksFrom(planned.renames.apply(then.excerpt().text))
-				diff.byFile[now.file.Name] = append(diff.byFile[now.file.Name], hunks...)
+	return r.files.Once(name, func() *fileDiff {
+		diff := &fileDiff{}
+		diff.content, diff.err = r.finder.readPlanned(name)
+		entry, err := r.find(name)
+		old, wasThere, unreadable := r.contentOf(name, entry, err)
+		isGone, start := errors.Is(diff.err, fs.ErrNotExist) && wasThere, report.Location{File: name, Line: 1}
+		switch diff.unreadable = unreadable; {
+		case unreadable != nil, diff.err != nil && !isGone, !wasThere && !r.finder.isTracked(name):
+		case wasThere && !isGone && bytes.Equal(old, diff.content):
+		case r.compareVariables(diff, name, old):
+			diff.err = nil
+		case isGone || !wasThere:
+			if diff.hunks = r.add(&hunk{Location: start, lastLine: 1, isPresence: true, isGone: isGone}); isGone {
+				diff.content, diff.err = old, nil
 			}
-			diff.byName[name] = append(diff.byName[name], r.add(hunks...)...)
-		}
-	}
-	places := map[*config.File][]int{}
-	for _, name := range sortedNames(old) {
-		for _, then := range old[name][min(len(old[name]), len(planned.definitions[name])):] {
-			if places[then.file] == nil {
-				places[then.file] = placesOfLines(then.file, planned.files)
-			}
-			diff.gone[then.file.Name] += planned.renames.apply(then.standalone())
-			diff.byName[name] = append(diff.byName[name], r.add(presenceHunk(then.file.Name, places[then.file][then.whole.Start.Line]))...)
-		}
-	}
-	for _, hunks := range diff.byFile {
-		slices.SortStableFunc(hunks, func(a, b *hunk) int { return cmp.Compare(a.start, b.start) })
-	}
-	return diff
-}
-
-func (d definition) hunksFrom(old string) []*hunk {
-	if now := d.excerpt(); now.text != old {
-		return now.hunksFrom(old)
-	}
-	return nil
-}
-
-// placesOfLines gives, for each line number of an old file, the line of the planned file that stands in its place.
-func placesOfLines(old *config.File, planned []*config.File) []int {
-	var lines []string
-	if at := slices.IndexFunc(planned, func(file *config.File) bool { return file.Name == old.Name }); at >= 0 {
-		lines = slices.Collect(strings.Lines(string(planned[at].Content)))
-	}
-	places := []int{0}
-	for _, pair := range align(slices.Collect(strings.Lines(string(old.Content))), lines) {
-		if pair.End > pair.Start {
-			places = append(places, max(1, min(pair.ReplStart+1, len(lines))))
-		}
-	}
-	return places
-}
-
-// sourceFiles parses a module as the revision has it. A file that is as planned is the planned one itself,
-// and one that cannot be parsed is nil.
-func (r *revision) sourceFiles(dir string, planned []*config.File) (files []*config.File) {
-	asPlanned := map[string]*config.File{}
-	for _, name := range r.finder.config.SourceNames(sortedNames(r.list(dir))) {
-		asPlanned[path.Join(dir, name)] = &config.File{}
-	}
-	for _, file := range planned {
-		asPlanned[file.Name] = file
-	}
-	for _, name := range sortedNames(asPlanned) {
-		content, wasThere := r.read(name, asPlanned[name].Content)
-		switch {
-		case !wasThere:
-		case asPlanned[name].Name != "" && bytes.Equal(content, asPlanned[name].Content):
-			files = append(files, asPlanned[name])
 		default:
-			files = append(files, r.finder.parse(name, content))
+			whole := map[string]excerpt{"": {text: string(diff.content)}}
+			diff.textDiff = r.compareArguments(name, map[string]excerpt{"": {text: string(old)}}, whole, 0, func(int) int { return 1 })
 		}
+		return diff
+	})
+}
+
+// compareVariables compares a .tfvars file a variable at a time. It is false for any other file.
+func (r *revision) compareVariables(diff *fileDiff, name string, old []byte) bool {
+	if path.Ext(name) != ".tfvars" {
+		return false
 	}
-	return files
+	then, now := r.finder.parse(name, string(old)), r.finder.parse(name, string(diff.content))
+	if then == nil || now == nil {
+		return false
+	}
+	placeOf := newPlaces(map[string][]byte{name: old}, map[string][]byte{name: diff.content})
+	diff.textDiff = r.compareArguments(name, argumentsIn(then, then.Syntax()), argumentsIn(now, now.Syntax()), 0, func(line int) int { return placeOf(name, line) })
+	return true
+}
+
+// glob lists the files that match a pattern on disk or in the revision, by their paths from dir.
+func (r *revision) glob(dir, pattern string) []string {
+	return r.globs.Once(glob{dir, pattern}, func() []string {
+		folder, _ := r.find(dir)
+		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.finder.globOnDisk(dir, pattern), folder.Glob(pattern, maxListed)))))
+	})
+}
+
+// presenceOf returns the hunk of a file that only one side has, or nil. It reads no file that both have.
+func (r *revision) presenceOf(name string) *hunk {
+	isPlanned, _ := r.finder.config.Tree.Exists(name)
+	if _, err := r.find(name); isPlanned == (err == nil) {
+		return nil
+	}
+	return r.file(name).presence()
 }

@@ -5,25 +5,23 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tfexplain/explain/internal/bootscript"
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/stored"
-	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
 
 // Of says what was edited for the known parts of a resource's attribute to differ from what is deployed.
 func (f *Finder) Of(instance *planmodel.Instance, path planmodel.Path) Answer {
-	return f.answer(instance, path.String(), func() Answer {
+	return f.once(instance, path.String(), func() Answer {
 		return f.ofParts(instance, path, changedParts(instance, path, instance.Deployed()))
 	})
 }
 
 // Concealed is Of for the parts that are unknown until apply, in which the plan shows no edit.
 func (f *Finder) Concealed(instance *planmodel.Instance, path planmodel.Path) Answer {
-	return f.answer(instance, "unknown "+path.String(), func() Answer {
+	return f.once(instance, "unknown "+path.String(), func() Answer {
 		if !f.HasHistory() {
 			return Answer{}
 		}
@@ -66,7 +64,7 @@ func (f *Finder) ofParts(instance *planmodel.Instance, path planmodel.Path, part
 		return Answer{}
 	}
 	for _, part := range parts {
-		if isIgnored(resource, part) {
+		if resource.IgnoresAt(part) && !resource.Ignores(part[0].Name) {
 			continue
 		}
 		part = whereItIsSet(instance, part)
@@ -83,19 +81,13 @@ func (f *Finder) ofParts(instance *planmodel.Instance, path planmodel.Path, part
 	return all
 }
 
-func isIgnored(resource *config.Resource, part planmodel.Path) bool {
-	return slices.ContainsFunc(resource.IgnoreChanges, func(ignored planmodel.Path) bool {
-		return len(ignored) > 1 && len(ignored) <= len(part) && slices.Equal(ignored, part[:len(ignored)])
-	})
-}
-
 // ofArgument looks for a revision that gives a part of an argument one of the deployed values. With none of those, it can only guess.
 func (f *Finder) ofArgument(instance *planmodel.Instance, part planmodel.Path, deployed []cty.Value) Answer {
 	reached := f.reachOf(f.planned.Resource(instance), part[0].Name)
 	if !f.HasHistory() {
-		return Answer{Status: NotKnown, Edits: f.guesses(instance, part, reached), hint: f.whyNoHistory()}
+		return Answer{Status: NotKnown, Edits: f.guesses(instance, part, reached), Hints: f.whyNoHistory()}
 	}
-	s := f.newSearch(instance, reached, func(v *variant) eval.Value { return f.configured(v.evaluator(), instance, part) })
+	s := f.newSearch(instance, reached, func(v *variant) eval.Value { return configured(v.evaluator(), instance, part) })
 	form := stored.Of(instance, part)
 	s.fit = func(value cty.Value) (best fit) {
 		for _, old := range deployed {
@@ -105,10 +97,10 @@ func (f *Finder) ofArgument(instance *planmodel.Instance, part planmodel.Path, d
 	}
 	s.isGuess, s.isOfValue = len(deployed) == 0, true
 	answer := s.run()
-	if answer.Status == NotKnown && len(answer.Edits) == 0 && (s.isCut || s.unversionedSource() != "") && instance.Resource.IsManaged() {
+	if answer.Status == NotKnown && len(answer.Edits) == 0 && (s.isIncomplete() || slices.ContainsFunc(sortedNames(reached.files), s.isUntracked)) && instance.Resource.IsManaged() {
 		answer.Edits = f.guesses(instance, part, reached)
 	}
-	onDisk := f.configured(f.planned, instance, part)
+	onDisk := configured(f.planned, instance, part)
 	isAsDeployed, isAsPlanned := s.fit(s.now.Data) == exact, planmodel.Identical(s.now.Data, onDisk.Data)
 	for _, read := range s.inputs.reads {
 		// A read's edits are lost on the way if the value is as deployed with them, or as planned with the read's old result.
@@ -131,7 +123,7 @@ func (f *Finder) ofArgument(instance *planmodel.Instance, part planmodel.Path, d
 // read is deferred, nothing shows that they get that far: a length or a lookup may come out as it was.
 func throughRead(read *planmodel.Instance, behind Answer) Answer {
 	if !read.Deferred() {
-		return Answer{Status: behind.Status, Edits: behind.Edits, Revision: behind.Revision}
+		return Answer{Status: behind.Status, Edits: behind.Edits, Revision: behind.Revision, Hints: behind.Hints, Branches: behind.Branches}
 	}
 	answer := Answer{Status: NotKnown, Edits: asInferred(behind.Edits), ofDeferredReads: behind.ofDeferredReads}
 	if behind.Status == Edited {
@@ -154,7 +146,7 @@ func hasNewResult(read *eval.Origin) bool {
 
 // ofRead says what was edited for a data source to have other arguments than last time, which only the saved plan shows.
 func (f *Finder) ofRead(read *planmodel.Instance) Answer {
-	return f.answer(read, "arguments", func() (all Answer) {
+	return f.once(read, "arguments", func() (all Answer) {
 		resource, previous := f.planned.Resource(read), read.PreviousRead()
 		if resource == nil || !resource.Module.HasSource {
 			return all
@@ -175,65 +167,6 @@ func (f *Finder) ofRead(read *planmodel.Instance) Answer {
 		}
 		return all
 	})
-}
-
-// fit is how well a configured value accounts for the deployed one.
-type fit uint8
-
-const (
-	misfit fit = iota
-	// byDefault is for an argument that is not set, where the deployed value may be the provider's default.
-	byDefault
-	exact
-)
-
-// fitOf judges a variant's value. Now is the value that the planned source gives.
-func fitOf(form stored.Form, deployed, value, now cty.Value) fit {
-	switch relation := form.Compare(deployed, value); {
-	case !value.IsKnown():
-		return misfit
-	case relation == stored.Same, isSameButForGzip(deployed, value):
-		return exact
-	case planmodel.Identical(value, now) || planmodel.Canonical(value) == planmodel.Canonical(now):
-		// The plan has a change, so what it was made from is not deployed.
-		return misfit
-	case planmodel.IsEmpty(value) && planmodel.IsZero(deployed):
-		return exact
-	case relation == stored.Different:
-		return misfit
-	case value.IsNull():
-		return byDefault
-	case !statesOnly(value, deployed):
-		return misfit
-	case value.IsWhollyKnown() || !statesOnly(now, deployed):
-		return exact
-	}
-	return misfit
-}
-
-// statesOnly is true when all that a value sets is so in the deployed one, which may have the provider's defaults too.
-func statesOnly(value, deployed cty.Value) bool {
-	isSameShape := planmodel.IsMapping(value) == planmodel.IsMapping(deployed) && len(planmodel.Elements(value)) == len(planmodel.Elements(deployed))
-	return isSameShape && !deployed.IsNull() && planmodel.Agrees(value, deployed)
-}
-
-// isSameButForGzip allows for gzip's bytes varying with the program that made them.
-func isSameButForGzip(deployed, value cty.Value) bool {
-	const gzipInBase64 = "H4sI"
-	old, text := planmodel.TextOf(deployed), planmodel.TextOf(value)
-	if len(old) < len(gzipInBase64) || old[:len(gzipInBase64)] != gzipInBase64 {
-		return false
-	}
-	difference, err := bootscript.Compare(old, text)
-	return err == nil && difference.OnlyGzip
-}
-
-func asInferred(edits []report.Edit) []report.Edit {
-	inferred := slices.Clone(edits)
-	for n := range inferred {
-		inferred[n].Inferred = true
-	}
-	return inferred
 }
 
 // isUnseenLookup is true for the result of a data source that may have answered otherwise last time.

@@ -28,89 +28,137 @@ type setting struct {
 	value cty.Value
 	// syntax is nil in a JSON file.
 	syntax hclsyntax.Expression
-	where  hcl.Range
+	file   string
 }
 
 // variableSources is where the root module's variables came from.
 type variableSources struct {
-	// files are in the order in which Terraform reads them. Some may not exist.
-	files    []string
+	// named holds the file that -var-file is shown to have named, if there is one.
+	named    []string
 	settings map[string]setting
 	// fromOutside holds those whose value no file or default gives, as when -var sets it.
 	fromOutside map[string]bool
 }
 
-func (f *Finder) variableSources() *variableSources {
-	if f.sources != nil {
-		return f.sources
-	}
-	f.sources = &variableSources{}
-	var files []string
-	if tree := f.config.Tree; tree != nil {
-		if tree.Unit != "" {
-			files = []string{terragruntFile}
-		}
-		files = slices.Concat(files, []string{"terraform.tfvars", "terraform.tfvars.json"}, f.glob(".", "*.auto.{tfvars,tfvars.json}"))
-	}
-	f.useVariableFiles(files)
-	if len(f.sources.fromOutside) > 0 && f.config.Tree != nil {
-		f.useVariableFiles(append(files, f.namedVariableFiles()...))
-	}
-	return f.sources
-}
+// fileOf is "" for a variable that no file sets.
+func (s *variableSources) fileOf(variable string) string { return s.settings[variable].file }
 
-func (f *Finder) useVariableFiles(files []string) {
-	settings, fromOutside := f.settingsOf(files, f.readPlanned), map[string]bool{}
-	for name, declared := range f.config.Root.Variables {
-		if !f.isPlannedValue(name, cmp.Or(settings[name].value, declared.Default)) {
-			fromOutside[name] = true
-		}
-	}
-	*f.sources = variableSources{files, settings, fromOutside}
-}
+const variableFiles = "*.{tfvars,tfvars.json}"
 
-func (f *Finder) glob(dir, pattern string) (names []string) {
-	// What was found up to an error will do.
-	_ = f.config.Tree.Glob(dir, pattern, func(name string) error {
-		names = append(names, path.Join(dir, name))
-		if len(names) > maxListed {
-			return errTooManyFiles
-		}
-		return nil
-	})
-	slices.Sort(names)
-	return names
-}
-
-// namedVariableFiles guesses the files that -var-file named: for each variable that is not accounted
-// for, the one nearby that gives its planned value, and that agrees best with the plan otherwise.
-func (f *Finder) namedVariableFiles() []string {
-	const ending = "*.{tfvars,tfvars.json}"
-	nearby := slices.Concat(f.glob(".", ending), f.glob(".", "*/"+ending), f.glob(".", "*/*/"+ending), f.glob("..", ending), f.glob("..", "*/"+ending))
-	givers, disagreements := map[string][]string{}, map[string]int{}
-	for _, file := range nearby {
-		if file != f.config.Tree.Relative(file) {
-			continue
-		}
-		for name, given := range f.settingsOf([]string{file}, f.readPlanned) {
-			if f.isPlannedValue(name, given.value) {
-				givers[name] = append(givers[name], file)
-			} else {
-				disagreements[file]++
+// nearbyFiles lists the files of variables below the root module's folder and, if withBeside, beside it.
+func (f *Finder) nearbyFiles(glob func(dir, pattern string) []string, withBeside bool) (names []string) {
+	for _, place := range []struct{ dir, folders string }{{".", ""}, {".", "*/"}, {".", "*/*/"}, {"..", ""}, {"..", "*/"}} {
+		if place.dir == "." || withBeside {
+			for _, match := range glob(place.dir, place.folders+variableFiles) {
+				names = append(names, f.config.Tree.Relative(path.Join(place.dir, match)))
 			}
 		}
 	}
-	// Files further away are more likely to be those of another root module.
-	distance := func(file string) int { return strings.Count(file, "../") }
-	byFit := func(a, b string) int { return cmp.Or(disagreements[a]-disagreements[b], distance(a)-distance(b)) }
-	chosen := map[string]bool{}
-	for name := range f.sources.fromOutside {
-		if files := slices.SortedFunc(slices.Values(givers[name]), byFit); len(files) == 1 || len(files) > 1 && byFit(files[0], files[1]) < 0 {
-			chosen[files[0]] = true
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// automaticFiles picks those that are read unasked, in order, from the names in the root module's folder.
+func (f *Finder) automaticFiles(names []string) []string {
+	files := config.AutomaticVarFiles(append(slices.Clip(names), "terraform.tfvars"))
+	if f.config.Tree.Unit != "" {
+		return append([]string{terragruntFile}, files...)
+	}
+	return files
+}
+
+// variableFiles are those that set the variables of the plan, or would have in the revision. Some may not exist.
+func (r *revision) variableFiles() []string {
+	return append(r.finder.automaticFiles(r.glob(".", variableFiles)), r.finder.variableSources().named...)
+}
+
+func (f *Finder) variableSources() *variableSources {
+	return f.variables.Once(func() *variableSources {
+		if f.config.Tree == nil {
+			return f.sourcesFrom(nil)
+		}
+		automatic := f.automaticFiles(f.globOnDisk(".", variableFiles))
+		sources := f.sourcesFrom(automatic)
+		if len(sources.fromOutside) == 0 {
+			return sources
+		}
+		agreeing := map[string][]string{}
+		for _, file := range f.nearbyFiles(f.globOnDisk, true) {
+			if !slices.Contains(automatic, file) && f.mayHaveBeenRead(file) {
+				agreeing[file] = only(sortedNames(f.settingsOf([]string{file}, f.readPlanned)), func(name string) bool { return sources.fromOutside[name] })
+			}
+		}
+		if file := namedFile(agreeing, len(sources.fromOutside)); file != "" {
+			sources = f.sourcesFrom(append(automatic, file))
+			sources.named = []string{file}
+		}
+		return sources
+	})
+}
+
+func (f *Finder) sourcesFrom(files []string) *variableSources {
+	sources := &variableSources{settings: f.settingsOf(files, f.readPlanned), fromOutside: map[string]bool{}}
+	for name, declared := range f.config.Root.Variables {
+		if !f.isPlannedValue(name, cmp.Or(sources.settings[name].value, declared.Default)) {
+			sources.fromOutside[name] = true
 		}
 	}
-	// A file that the plan contradicts must have been overridden by a later one.
-	return slices.SortedStableFunc(slices.Values(sortedNames(chosen)), func(a, b string) int { return byFit(b, a) })
+	return sources
+}
+
+// mayHaveBeenRead is false for a file that gives any variable another value than the plan has, or belongs to another root module.
+func (f *Finder) mayHaveBeenRead(file string) bool {
+	for name, given := range f.settingsOf([]string{file}, f.readPlanned) {
+		if f.config.Root.Variables[name] != nil && !f.isPlannedValue(name, given.value) {
+			return false
+		}
+	}
+	beside, _ := f.config.Tree.List(path.Dir(file))
+	return path.Dir(file) == "." || !config.HasSourceFiles(beside)
+}
+
+// namedFile returns the file that -var-file is shown to have named, or "". It takes the files that agree with the plan, each with the
+// variables that it would account for, and the number of all such. One value may be equal by chance, as when -var
+// promotes it from another environment. So one file must give all that the others do, and more than one value or every one.
+func namedFile(agreeing map[string][]string, unaccounted int) string {
+	given := map[string]bool{}
+	for _, variables := range agreeing {
+		for _, name := range variables {
+			given[name] = true
+		}
+	}
+	givesAll := only(sortedNames(agreeing), func(file string) bool { return len(agreeing[file]) == len(given) })
+	if len(givesAll) != 1 || len(given) < min(2, unaccounted) {
+		return ""
+	}
+	return givesAll[0]
+}
+
+// editsInUnreadFiles returns the recent edits of the value's variables in files that the plan may have read, or in
+// those that are gone. A deleted override leaves no other trace.
+func (s *search) editsInUnreadFiles() []Edit {
+	variables, sources := s.reach.rootVariables(), s.variableSources()
+	if len(variables) == 0 {
+		return nil
+	}
+	for _, commit := range s.recent() {
+		r := s.revisionOf(commit)
+		var hunks []*hunk
+		for _, file := range s.nearbyFiles(r.glob, len(sources.fromOutside) > 0) {
+			if !slices.Contains(r.variableFiles(), file) && s.mayHaveBeenRead(file) {
+				hunks = append(hunks, r.file(file).about(variables).hunks...)
+			}
+		}
+		if len(hunks) > 0 && r.canBeTried(suspects{}) {
+			return asInferred(s.editsOf(r, hunks, false))
+		}
+	}
+	return nil
+}
+
+// about leaves out the hunks of a file of variables that are known to set other variables.
+func (d *fileDiff) about(variables []string) *fileDiff {
+	hunks := only(d.hunks, func(h *hunk) bool { return h.argument == "" || slices.Contains(variables, h.argument) })
+	return &fileDiff{textDiff: textDiff{hunks: hunks}, unreadable: d.unreadable}
 }
 
 func (f *Finder) isPlannedValue(name string, given cty.Value) bool {
@@ -135,7 +183,7 @@ func (f *Finder) settingsOf(files []string, read func(string) ([]byte, error)) m
 	settings := map[string]setting{}
 	for _, name := range files {
 		if content, err := read(name); err == nil {
-			maps.Copy(settings, f.settings.Once(name+"\x00"+string(content), func() map[string]setting { return f.settingsIn(name, content) }))
+			maps.Copy(settings, f.settings.Once(fileText{name, string(content)}, func() map[string]setting { return f.settingsIn(name, content) }))
 		}
 	}
 	return settings
@@ -146,17 +194,17 @@ func (f *Finder) settingsIn(name string, content []byte) map[string]setting {
 	if strings.HasSuffix(name, ".json") {
 		if jsontext.Value(content).IsValid() {
 			for variable, value := range planmodel.Members(planmodel.DecodeValue(content)) {
-				settings[variable] = setting{value: value}
+				settings[variable] = setting{value: value, file: name}
 			}
 		}
 		return settings
 	}
-	file := f.parse(name, content)
+	file := f.parse(name, string(content))
 	if file == nil {
 		return nil
 	}
 	for variable, syntax := range assignmentsIn(file) {
-		given := setting{value: cty.DynamicVal, syntax: syntax, where: syntax.Range()}
+		given := setting{value: cty.DynamicVal, syntax: syntax, file: name}
 		// Terragrunt's references are to things of its own.
 		if len(hclsyntax.Variables(syntax)) == 0 {
 			given.value = f.planned.In(f.planned.ScopeOf(f.plan.Root), &config.Expr{Syntax: syntax}).Data
@@ -182,11 +230,11 @@ func assignmentsIn(file *config.File) map[string]hclsyntax.Expression {
 	return assignments
 }
 
-// variables gives each root variable the value that it has in the variant. One from outside keeps the planned value.
-func (v *variant) variables(root *config.Module) map[string]cty.Value {
+// rootVariables gives each root variable the value that it has in the variant. One from outside keeps the planned value.
+func (v *variant) rootVariables(root *config.Module) map[string]cty.Value {
 	sources := v.finder.variableSources()
-	settings := v.finder.settingsOf(sources.files, func(name string) ([]byte, error) {
-		if exists, _ := v.has(name); !exists {
+	settings := v.finder.settingsOf(v.variableFiles(), func(name string) ([]byte, error) {
+		if presence := v.file(name).presence(); presence != nil && v.undoes(presence) != presence.isGone {
 			return nil, fs.ErrNotExist
 		}
 		return v.ReadFile(name)

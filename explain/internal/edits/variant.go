@@ -1,16 +1,10 @@
 package edits
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
-	"math"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/memo"
@@ -22,103 +16,94 @@ import (
 // variant is the planned source with some of a revision's hunks undone. It is a config.Overlay.
 type variant struct {
 	*revision
+	variantKey
 	undoes func(*hunk) bool
-	// isWhole is true when every hunk is undone.
-	isWhole bool
-	// isFresh is true for a fresh checkout, which has no stray files, and the line endings that were committed.
-	isFresh bool
 
-	evaluation *eval.Evaluator
+	evaluation memo.Value[*eval.Evaluator]
 	sources    memo.Map[string, []*config.File]
-	archives   memo.Map[*planmodel.Instance, *archive]
+	archives   memo.Map[*planmodel.Instance, *packed]
 }
 
 type variantKey struct {
-	undone  string
+	name string
+	// isFresh is true for a fresh checkout, which has no untracked files, and the line endings that were committed.
 	isFresh bool
 }
 
-func (r *revision) variant(undone string, isFresh bool, undoes func(*hunk) bool) *variant {
-	return r.variants.Once(variantKey{undone, isFresh}, func() *variant {
-		r.finder.variantsMade++
-		return &variant{
-			revision: r, undoes: undoes, isFresh: isFresh,
-		}
+// The names of the variants that undo no hunk, and every hunk.
+const (
+	asPlanned   = "planned"
+	asCommitted = "committed"
+)
+
+func (r *revision) variant(key variantKey, undoes func(*hunk) bool) *variant {
+	return r.variants.Once(key, func() *variant {
+		r.finder.spent.variants++
+		return &variant{revision: r, variantKey: key, undoes: undoes}
 	})
+}
+
+// plannedSource is the variant in which nothing is undone.
+func (f *Finder) plannedSource(isFresh bool) *variant {
+	return f.revisionOf(f.repository.Head).variant(variantKey{asPlanned, isFresh}, func(*hunk) bool { return false })
 }
 
 // whole is the revision itself.
 func (r *revision) whole(isFresh bool) *variant {
-	v := r.variant("whole", isFresh, func(*hunk) bool { return true })
-	v.isWhole = true
-	return v
+	return r.variant(variantKey{asCommitted, isFresh}, func(*hunk) bool { return true })
 }
 
-// undoing undoes only the given hunks. With none, it is the planned source.
-func (r *revision) undoing(hunks []*hunk, isFresh bool) *variant {
-	indexes := indexesOf(hunks)
-	return r.variant(fmt.Sprint(indexes), isFresh, func(h *hunk) bool {
-		_, found := slices.BinarySearch(indexes, h.index)
-		return found
-	})
-}
-
-func (r *revision) hasTried(hunks []*hunk, isFresh bool) bool {
-	return r.variants[variantKey{fmt.Sprint(indexesOf(hunks)), isFresh}] != nil
-}
-
-func indexesOf(hunks []*hunk) []int {
-	indexes := make([]int, len(hunks))
-	for n, h := range hunks {
-		indexes[n] = h.index
+// undoing keeps the suspects as they are planned, but for some. What is no suspect of a value cannot have changed it.
+// That is undone too, since the old source may have used it.
+func (r *revision) undoing(undone, suspects []*hunk, isFresh bool) *variant {
+	var kept []int
+	for _, h := range suspects {
+		if !slices.Contains(undone, h) {
+			kept = append(kept, h.index)
+		}
 	}
-	slices.Sort(indexes)
-	return indexes
+	if kept == nil {
+		return r.whole(isFresh)
+	}
+	return r.variant(variantKey{fmt.Sprint(kept), isFresh}, func(h *hunk) bool { return !slices.Contains(kept, h.index) })
 }
 
 // evaluator evaluates the variant on the values of the last apply.
 func (v *variant) evaluator() *eval.Evaluator {
-	if v.evaluation == nil {
+	return v.evaluation.Once(func() *eval.Evaluator {
 		revised, plan := v.finder.config.Revised(v), *v.finder.plan
-		plan.Variables = v.variables(revised.Root)
-		v.evaluation = world.AtLastApply(&plan, revised, v.fromSource)
-	}
-	return v.evaluation
+		plan.Variables = v.rootVariables(revised.Root)
+		return world.AtLastApply(&plan, revised, v.fromSource)
+	})
 }
 
-func (v *variant) apply(name string, planned []byte, hunks []*hunk) []byte {
-	content := undo(planned, slices.DeleteFunc(slices.Clone(hunks), func(h *hunk) bool { return h.isPresence || !v.undoes(h) }))
-	if v.isFresh && v.finder.isConverted(name, planned) {
-		return bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
+// asCheckedOut gives a file's text the line endings of the variant's checkout.
+func (v *variant) asCheckedOut(name, text string) string {
+	if v.isFresh && v.finder.isConverted(name) {
+		return strings.ReplaceAll(text, "\r\n", "\n")
 	}
-	return content
+	return text
 }
 
 // ReadFile reads a file that only one side has too, for the same reason that definitions of both sides are declared.
 func (v *variant) ReadFile(name string) ([]byte, error) {
+	name = v.plannedName(name)
 	diff := v.file(name)
-	if diff.err != nil && diff.presence() == nil {
-		return nil, diff.err
+	text := string(diff.content)
+	if diff.presence() == nil && slices.ContainsFunc(diff.hunks, v.undoes) {
+		text = diff.undo(v.undoes)
 	}
-	return v.apply(name, diff.content, diff.hunks), nil
+	return []byte(v.asCheckedOut(name, text)), diff.err
 }
 
 // Exists returns an error only if it cannot tell.
 func (v *variant) Exists(name string) (bool, error) {
-	exists, err := v.has(name)
-	return exists && (!v.isFresh || v.file(name).presence() != nil || !v.finder.isStray(name)), err
-}
-
-// has is Exists for a checkout that keeps its stray files.
-func (v *variant) has(name string) (bool, error) {
-	isPlanned, err := v.finder.config.Tree.Exists(name)
-	if _, wasThere := v.find(name); wasThere == isPlanned {
-		return isPlanned, err
+	name = v.plannedName(name)
+	if presence := v.presenceOf(name); presence != nil {
+		return v.undoes(presence) == presence.isGone, nil
 	}
-	if presence := v.file(name).presence(); presence != nil && v.undoes(presence) {
-		return !isPlanned, nil
-	}
-	return isPlanned, err
+	exists, err := v.finder.config.Tree.Exists(name)
+	return exists && (!v.isFresh || !v.finder.isUntracked(name)), err
 }
 
 // Glob visits the files that fileset() would find.
@@ -126,108 +111,90 @@ func (v *variant) Glob(dir, pattern string, visit func(string) error) error {
 	return v.globExcept(dir, pattern, func(string) bool { return false }, visit)
 }
 
-func (v *variant) globExcept(dir, pattern string, isLeftOut func(string) bool, visit func(string) error) error {
-	names, err := v.eitherSide(dir, pattern)
-	names = slices.DeleteFunc(names, isLeftOut)
-	if v.finder.listed[dir] == nil {
-		v.finder.listed[dir] = map[string]bool{}
+func (v *variant) globExcept(dir, pattern string, isLeftOut func(string) bool, visit func(string) error) (err error) {
+	f, asNamed, dir := v.finder, dir, v.plannedName(dir)
+	if f.listings[dir] == nil {
+		f.listings[dir] = &listing{map[string]bool{}, map[string]bool{}}
 	}
-	for _, name := range names {
-		v.finder.listed[dir][path.Join(dir, name)] = true
-		if exists, _ := v.Exists(path.Join(dir, name)); exists && err == nil {
-			err = visit(name)
+	f.listings[asNamed], f.listings[dir].patterns[pattern] = f.listings[dir], true
+	if len(v.glob(dir, pattern)) > maxListed {
+		return errTooManyFiles
+	}
+	for _, match := range v.glob(dir, pattern) {
+		name := path.Join(dir, match)
+		if exists, _ := v.Exists(name); exists && !isLeftOut(match) && err == nil {
+			if err = visit(match); f.isUntracked(name) {
+				f.listings[dir].untracked[name] = true
+			}
 		}
 	}
 	return err
 }
 
-// maxListed bounds the files that one pattern matches.
-const maxListed = 10_000
-
-var errTooManyFiles = fmt.Errorf("it has more than the limit of %d files", maxListed)
-
-// eitherSide lists the files that match a pattern on disk or in the revision, by their paths from dir.
-func (r *revision) eitherSide(dir, pattern string) ([]string, error) {
-	names := map[string]bool{}
-	err := r.finder.config.Tree.Glob(dir, pattern, func(name string) error {
-		names[name] = true
-		if len(names) > maxListed {
-			return errTooManyFiles
-		}
-		return nil
-	})
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	start, rest := doublestar.SplitPattern(pattern)
-	maxDepth := strings.Count(rest, "/")
-	if strings.Contains(rest, "**") {
-		maxDepth = math.MaxInt
-	}
-	visited := 0
-	var walk func(folder string, depth int)
-	walk = func(folder string, depth int) {
-		entries := r.list(path.Join(dir, folder))
-		for _, base := range sortedNames(entries) {
-			name, entry := path.Join(folder, base), entries[base]
-			switch visited++; {
-			case visited > maxListed:
-				r.isIncomplete = true
-			case entry.IsFolder() && depth < maxDepth:
-				walk(name, depth+1)
-			case entry.IsFile() && doublestar.MatchUnvalidated(pattern, name):
-				names[name] = true
-			}
-		}
-	}
-	walk(start, 0)
-	return sortedNames(names), nil
-}
-
 // Source returns a local module's files, or none if one of them cannot be parsed.
 func (v *variant) Source(dir string, planned []*config.File) []*config.File {
-	files := v.sources.Once(dir, func() []*config.File {
-		if len(planned) == 0 && v.finder.modules[dir] == nil {
-			return v.sourceFiles(dir, nil)
+	if len(planned) == 0 {
+		dir = v.plannedName(dir)
+		planned = v.finder.sources[dir]
+	}
+	return v.sources.Once(dir, func() []*config.File {
+		files, size := slices.Clone(v.filesOf(dir, planned)), 0
+		for n, file := range files {
+			if file != nil && v.isFresh && v.finder.isConverted(file.Name) {
+				files[n] = v.finder.parse(file.Name, v.asCheckedOut(file.Name, string(file.Content)))
+			}
+			if files[n] == nil {
+				return nil
+			}
+			size += len(file.Content)
 		}
-		return v.undoSource(dir, v.finder.localModule(dir, planned))
+		if !slices.Equal(files, planned) {
+			v.finder.spent.bytesLoaded += size
+		}
+		return files
 	})
-	if slices.Contains(files, nil) {
-		return nil
+}
+
+// filesOf gives each definition of a changed file a file of its own. One that cannot be parsed is nil.
+func (v *variant) filesOf(dir string, planned []*config.File) (files []*config.File) {
+	if len(planned) == 0 {
+		contents, _ := v.source(dir, nil)
+		for _, name := range sortedNames(contents) {
+			files = append(files, v.finder.parse(name, string(contents[name])))
+		}
+		return files
+	}
+	if v.name == asPlanned {
+		return planned
+	}
+	diff := v.module(dir, planned)
+	files = slices.Clone(diff.unchanged)
+	for _, name := range diff.jsonFiles {
+		if exists, _ := v.Exists(name); exists {
+			content, _ := v.ReadFile(name)
+			files = append(files, v.finder.parse(name, string(content)))
+		}
+	}
+	for _, d := range diff.definitions {
+		switch undone := len(only(d.changes.hunks, v.undoes)); {
+		case undone == 0 && d.parsed != nil:
+			files = append(files, d.parsed)
+		case undone == len(d.changes.hunks) && d.old != nil:
+			files = append(files, d.old)
+		default:
+			arguments := textDiff{d.arguments, d.changes.hunks}
+			files = append(files, v.finder.parse(d.file, d.header+" {\n"+arguments.undo(v.undoes)+"}\n"))
+		}
 	}
 	return files
 }
 
-func (v *variant) undoSource(dir string, planned *localModule) (sorted []*config.File) {
-	diff, files := v.module(dir), map[string]*config.File{}
-	for _, file := range planned.files {
-		hunks := diff.byFile[file.Name]
-		if file.IsJSON() {
-			hunks = v.file(file.Name).hunks
-		}
-		content := append(slices.Clip(v.apply(file.Name, file.Content, hunks)), diff.gone[file.Name]...)
-		files[file.Name] = file
-		if !bytes.Equal(content, file.Content) {
-			files[file.Name] = v.finder.parse(file.Name, content)
-		}
-	}
-	for name, gone := range diff.gone {
-		if _, isPlanned := files[name]; !isPlanned {
-			files[name] = v.finder.parse(name, []byte(gone))
-		}
-	}
-	for _, name := range sortedNames(files) {
-		sorted = append(sorted, files[name])
-	}
-	return sorted
-}
-
 // declares is false for a definition that the variant has only so that its uses can be evaluated.
 func (v *variant) declares(module *config.Module, name string) bool {
-	planned := v.finder.modules[module.Dir]
-	if planned == nil {
+	dir := v.plannedName(module.Dir)
+	if v.name == asPlanned || v.finder.sources[dir] == nil {
 		return true
 	}
-	presence := v.module(module.Dir).presenceOf(name)
-	return presence == nil || v.undoes(presence) != (planned.definitions[name] != nil)
+	presence := v.module(dir, v.finder.sources[dir]).presence[name]
+	return presence == nil || v.undoes(presence) == presence.isGone
 }

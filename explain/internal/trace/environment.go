@@ -18,7 +18,7 @@ import (
 func (t *Tracer) environment(owner *planmodel.Instance, leaves []planmodel.Path, answer edits.Answer, archive *planmodel.Instance) *quirk.Match {
 	switch {
 	case answer.Status == edits.FromEnvironment && len(answer.Untracked) > 0:
-		return &quirk.Match{Reason: provider.UntrackedFile, Names: answer.Untracked}
+		return &quirk.Match{Reason: provider.UntrackedFile, Names: answer.Untracked, Inferred: answer.IsInferred}
 	case answer.Status == edits.FromEnvironment:
 		return &quirk.Match{Reason: provider.AbsolutePath}
 	case archive != nil && answer.Status == edits.NeverChanged && packsModes(archive):

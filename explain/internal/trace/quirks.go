@@ -110,10 +110,13 @@ func mismatch(owner *planmodel.Instance, leaves []planmodel.Path, answer edits.A
 // quirkOf returns the reason for a change that nobody made, if the plan shows one.
 func (t *Tracer) quirkOf(instance *planmodel.Instance, path planmodel.Path) *quirk.Match {
 	resource := t.Planned.Resource(instance)
-	return quirk.Find(quirk.Change{
+	isByUpgrade := false
+	match := quirk.Find(quirk.Change{
 		Plan: t.Plan, Instance: instance, Path: path, IsConfigured: resource == nil || resource.Body.Has(path[0].Name),
 		Editing: func() quirk.Editing {
 			switch answer := t.history.Of(instance, path); {
+			case answer.Status == edits.Edited && len(answer.Edits) == 1 && answer.Edits[0].Upgrade != nil:
+				isByUpgrade = true
 			case answer.Status == edits.Edited:
 				return quirk.Edited
 			case answer.Status == edits.NeverChanged:
@@ -124,6 +127,11 @@ func (t *Tracer) quirkOf(instance *planmodel.Instance, path planmodel.Path) *qui
 			return quirk.CannotTell
 		},
 	})
+	// A change that is known to come back after each apply is a mismatch, though an upgrade has brought it.
+	if isByUpgrade && match != nil && (match.Inferred || match.Root() != report.Mismatch) {
+		return nil
+	}
+	return match
 }
 
 // explainRunOut is for a flag of its own that a provider blames once a resource has run out. It is false for any other attribute.

@@ -37,6 +37,7 @@ type Tracer struct {
 	changes   map[*eval.Origin]found
 	lookups   map[*planmodel.Instance]found
 	providers memo.Map[*config.Provider, *Step]
+	upgrades  memo.Map[edits.Upgrade, *Step]
 }
 
 // New makes a Tracer.
