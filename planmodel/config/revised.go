@@ -14,9 +14,12 @@ type Overlay interface {
 	Glob(dir, pattern string, visit func(name string) error) error
 	// Source returns a local module's files. Planned is empty for a folder that the plan does not use.
 	Source(dir string, planned []*File) []*File
+	// Download returns the folder of another version of a downloaded module, if the call names one that is at hand, and else "".
+	Download(call *Call, planned *Module) string
 }
 
-// Revised returns the configuration as it is in another revision. Downloaded modules stay as they are.
+// Revised returns the configuration as it is in another revision. A downloaded module stays as it is,
+// unless the overlay has the version that is called.
 // A module that cannot be loaded is empty.
 func (c *Config) Revised(overlay Overlay) *Config {
 	tree := *c.Tree
@@ -33,6 +36,9 @@ func (c *Config) reviseChild(call *Call) *Module {
 	case call.isLocal() && !call.Parent.Downloaded && call.Parent.HasSource:
 		return c.revise(call, original, path.Join(call.Parent.Dir, strings.ReplaceAll(call.Source, `\`, "/")))
 	case original != nil:
+		if dir := c.Tree.overlay.Download(call, original); dir != "" {
+			return c.revise(call, original, dir)
+		}
 		return c.copyOf(original, call)
 	}
 	return newModule(call)
