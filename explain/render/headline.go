@@ -112,7 +112,7 @@ func fromEdits(findings []*report.Finding) string {
 }
 
 func isNoEdit(root report.Root) bool {
-	return !slices.Contains([]report.RootKind{report.PlannedChange, report.AddressChanged, report.LineEndings, report.Whitespace, report.Encoding}, root.Kind)
+	return !slices.Contains([]report.RootKind{report.PlannedChange, report.Upgrade, report.AddressChanged, report.LineEndings, report.Whitespace, report.Encoding}, root.Kind)
 }
 
 func countVerdicts(findings []*report.Finding) string {

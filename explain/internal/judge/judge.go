@@ -125,6 +125,10 @@ func (j *Judge) onlyHabit(change *Change) (habit *trace.Step) {
 			}
 		}
 		roots := j.summaries.Of(cause.Step).RootSteps
+		if cause.Quirk != nil {
+			// Its root may be the upgrade that has brought the habit.
+			roots = []*trace.Step{cause.Step}
+		}
 		if len(roots) == 0 || len(j.summaries.Of(cause.Step).Reads) > 0 || slices.ContainsFunc(roots, func(root *trace.Step) bool { return root.Quirk == nil || root.Quirk.IsReal() }) {
 			return nil
 		}

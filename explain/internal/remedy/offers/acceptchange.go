@@ -26,7 +26,7 @@ func acceptChange(o *Offerer, finding *rules.Finding, root report.Root, step *tr
 	switch {
 	case root.Kind == report.Requested:
 		return []*Offer{{do: report.Statement{Kind: acceptRequested}}}
-	case root.Kind != report.PlannedChange && root.Kind != report.ReadChanged:
+	case root.Kind != report.PlannedChange && root.Kind != report.ReadChanged, step.Says.Kind == report.IsFromBranch:
 		return nil
 	case finding.Verdict.IsAvoidable() || len(finding.Reads) > 0 || o.IsMadeUp:
 		return nil

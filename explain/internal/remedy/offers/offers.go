@@ -25,7 +25,7 @@ var (
 		useForEach, freeTheName, fixUpstream, restoreBytes, keepTheObject, nameAnAttribute, keepTheOrder, acceptConcealed,
 	}
 	forRoot = []func(*Offerer, *rules.Finding, report.Root, *trace.Step) []*Offer{
-		addMoved, settleQuirk, sortLookup, freezeValue, useKnownAttribute, pinLookup, settleDrift, untaint, acceptChange,
+		addMoved, settleQuirk, sortLookup, freezeValue, useKnownAttribute, pinLookup, settleDrift, untaint, reviewUpgrade, acceptChange,
 	}
 	forWait = []func(*Offerer, *wait) []*Offer{
 		hashTheInput, moveCondition, useOwnAttribute, removeModuleDependsOn, moveDependsOn, throughLocal,
