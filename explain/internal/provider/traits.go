@@ -33,6 +33,10 @@ const (
 	IdentifiesEverywhere Trait = "identifies_everywhere"
 	// RepeatsInput is a result that is the resource's argument "input", once it is applied.
 	RepeatsInput Trait = "repeats_input"
+	// OnlyTriggers is an argument whose one purpose is to force a replacement.
+	OnlyTriggers Trait = "only_triggers"
+	// NamesOwnFile is the argument that names the local file which is all that a resource is.
+	NamesOwnFile Trait = "names_own_file"
 	// RevealsArguments is a computed attribute from which something of the arguments can be learnt.
 	RevealsArguments Trait = "reveals_arguments"
 )
