@@ -35,6 +35,9 @@ type Step struct {
 	Reasons []deferral.Reason
 	// Unknown is set on the step that says a count or a provider block is unknown. It is where that value comes from.
 	Unknown *eval.Origin
+	// Source and SourcePath are set on the step that says a value uses an attribute of a resource that changes.
+	Source     *planmodel.Instance
+	SourcePath planmodel.Path
 	// Waits is true for a step that names a read's dependency. No value flows through it.
 	Waits bool
 	// Changes is set on the step that says a resource is replaced, or that its script changes.

@@ -234,6 +234,7 @@ func (t *Tracer) valueOf(instance *planmodel.Instance, path planmodel.Path) *Ste
 	}
 	return t.step(instance, "value of "+path.String(), func(step *Step) {
 		step.Says, step.Range = report.Statement{Kind: report.Uses, Other: instance.Address() + "." + path[0].Name}, t.rangeOf(instance, "")
+		step.Source, step.SourcePath = instance, path
 		attribute := t.Attribute(instance, path)
 		isOwn := t.Planned.Resource(instance) != nil && t.Planned.Resource(instance).Body.Has(path[0].Name)
 		if attribute != nil && !attribute.isBare() && (isOwn || instance.Updated()) {

@@ -96,6 +96,8 @@ func (t *Tracer) unknown(origin *eval.Origin) found {
 		}
 		// If one mention alone is unknown, it must be the one that is used.
 		inferred := origin.Uncertain && origin.Kind != eval.Mentioned || origin.Kind == eval.Mentioned && candidates > 1
+		// In a made-up plan no unknown value has a refinement, such as "not null", that could decide a result.
+		inferred = inferred && (!origin.MayBeRefined || t.Config.IsAsPlanned())
 		for _, ingredient := range origin.From {
 			result.add(t.unknown(ingredient), inferred)
 		}
@@ -148,7 +150,7 @@ func (t *Tracer) explainUnknown(step *Step, owner *planmodel.Instance, path plan
 	}
 	cause := t.unknown(kept.Origin)
 	// A function that tfexplain lacks hides no ingredient: its arguments are all that it has.
-	if doubt := kept.Remarks().Doubt; cause.isUncertain && (doubt == nil || doubt.Kind == report.FunctionMissing) {
+	if doubt := kept.Remarks().Doubt; cause.isUncertain && t.Config.IsAsPlanned() && (doubt == nil || doubt.Kind == report.FunctionMissing) {
 		if sole, ok := t.soleUnknown(kept.Origin); ok {
 			cause = sole
 		}

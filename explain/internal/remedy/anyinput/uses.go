@@ -59,13 +59,13 @@ func namesAfterIndexes(syntax hclsyntax.Expression) map[hcl.Range]string {
 	return names
 }
 
-// ResultsUsed returns the attributes that a data source's module takes from it, in order. A "" stands for a use of the whole.
+// ResultsUsed returns the attributes that a block's module takes from it, in order. A "" stands for a use of the whole.
 func (s *Source) ResultsUsed(read *config.Resource) []string {
 	return s.results.Once(read.Module, func() map[planmodel.ResourceName][]string {
 		module, results := read.Module, map[planmodel.ResourceName][]string{}
 		for _, expr := range expressionsOf(module) {
 			for ref, name := range uses(module, expr) {
-				if ref.Kind == config.ToResource && ref.Resource.IsData() && !slices.Contains(results[ref.Resource], name) {
+				if ref.Kind == config.ToResource && !slices.Contains(results[ref.Resource], name) {
 					results[ref.Resource] = append(results[ref.Resource], name)
 					slices.Sort(results[ref.Resource])
 				}
