@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"strings"
 
+	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/moves"
@@ -85,6 +86,10 @@ func (o *Offerer) ForWaits(step *trace.Step) (problems []*Problem) {
 	for _, w := range o.waitsOf(step) {
 		problems = append(problems, o.waits.Once(w.key(), func() *Problem {
 			problem := &Problem{Place: cmp.Or(w.key().call, w.key().read), IsDormant: w.isDormant}
+			if missing := o.missingModuleAbove(w.read); missing != "" {
+				problem.Offers = unsafe(patch.RefuseFor(report.OrderCannotBeChecked, missing))
+				return problem
+			}
 			for _, remedy := range forWait {
 				problem.Offers = append(problem.Offers, remedy(o, w)...)
 			}
@@ -92,6 +97,17 @@ func (o *Offerer) ForWaits(step *trace.Step) (problems []*Problem) {
 		}))
 	}
 	return problems
+}
+
+// missingModuleAbove names a module that a read comes after, and of which neither a plan nor its source shows the order within.
+func (o *Offerer) missingModuleAbove(read *config.Resource) (path string) {
+	o.Rule.Graph.Walk([]deferral.Node{deferral.NodeOf(read)}, func(node deferral.Node) bool {
+		if o.IsMadeUp && !node.Module.HasSource {
+			path = node.Module.Path
+		}
+		return o.IsMadeUp && path == ""
+	})
+	return path
 }
 
 // Offer is one way out of one problem.
