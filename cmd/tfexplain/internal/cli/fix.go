@@ -47,23 +47,26 @@ The exit status is 0 with or without a patch.`,
 		if err != nil {
 			return err
 		}
-		if write {
-			err = writePatch(command.Context(), patch)
-		} else {
-			err = env.printPatch(patch)
-		}
-		if err != nil {
-			return err
-		}
-		var written []string
-		for _, file := range patch.Files {
-			if write {
-				written = append(written, file.Name)
-			}
-		}
-		return render.Terminal{Width: env.width()}.Fix(env.Stderr, explained, patch.PatchSummary, written)
+		return env.deliver(command.Context(), explained, patch, write)
 	}
 	return command
+}
+
+// deliver prints or writes a patch, and says what it does.
+func (env Environment) deliver(ctx context.Context, explained *report.Report, patch *explain.Patch, write bool) (err error) {
+	var written []string
+	if write {
+		err = writePatch(ctx, patch)
+		for _, file := range patch.Files {
+			written = append(written, file.Name)
+		}
+	} else {
+		err = env.printPatch(patch)
+	}
+	if err != nil {
+		return err
+	}
+	return render.Terminal{Width: env.width()}.Fix(env.Stderr, explained, patch.PatchSummary, written)
 }
 
 // writePatch holds a signal back until the files are all written, or all as they were.

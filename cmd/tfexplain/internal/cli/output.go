@@ -27,6 +27,21 @@ func (f *outputFlags) register(command *cobra.Command) {
 	flags.BoolVar(&f.noAnnotations, "no-annotations", false, "in GitHub Actions, do not mark the lines that cause the findings")
 }
 
+// writeMarks does what all reports share: the formats that are only marks, the warnings for a program's user, and annotations.
+func (f *outputFlags) writeMarks(env Environment, format string, sections []render.Section) (err error) {
+	marks := func() render.Marks { return render.MarkFindings(sections) }
+	if format != "text" && format != "markdown" {
+		env.tellWarnings(sections...)
+	}
+	switch format {
+	case "sarif":
+		err = marks().SARIF(env.Stdout, env.Version)
+	case "gitlab":
+		err = marks().CodeQuality(env.Stdout)
+	}
+	return cmp.Or(err, f.annotate(env, marks))
+}
+
 // annotate marks lines in GitHub Actions. The runner reads standard error too, so the output stays as it is.
 func (f outputFlags) annotate(env Environment, marks func() render.Marks) error {
 	if f.noAnnotations || env.Getenv("GITHUB_ACTIONS") == "" {

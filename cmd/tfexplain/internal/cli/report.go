@@ -56,23 +56,15 @@ cannot judge is an error. A .tfexplain.hcl file accepts known findings.`,
 		if err != nil {
 			return err
 		}
-		marks := func() render.Marks { return render.MarkFindings(sections) }
 		switch format.value {
 		case "text":
 			err = env.terminal(output.verbose).Report(env.Stdout, sections)
 		case "markdown":
 			_, err = io.WriteString(env.Stdout, render.Markdown(sections, render.MarkdownOptions{Verbose: output.verbose, Shell: env.shell()}))
 		case "json":
-			env.tellWarnings(sections...)
 			err = render.JSON(env.Stdout, sections, audits)
-		case "sarif":
-			env.tellWarnings(sections...)
-			err = marks().SARIF(env.Stdout, env.Version)
-		case "gitlab":
-			env.tellWarnings(sections...)
-			err = marks().CodeQuality(env.Stdout)
 		}
-		if err := cmp.Or(err, output.annotate(env, marks)); err != nil {
+		if err := cmp.Or(err, output.writeMarks(env, format.value, sections)); err != nil {
 			return err
 		}
 		return fail.status(env, sections)
