@@ -1,8 +1,8 @@
 package explain
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -14,159 +14,152 @@ import (
 	"tfexplain/explain/internal/whatif"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
-	"tfexplain/planmodel/config"
 )
 
-// Source is a root module that is loaded for Lint.
-type Source struct {
-	plan   planmodel.MadeUp
-	config *config.Config
-	search config.Search
+// LintOptions say what Lint is given, and what it is to give.
+type LintOptions struct {
+	// VarFiles override those that Terraform reads unasked.
+	VarFiles []VarFile
+	// ForPatch searches longer for a patch, and makes its files. With LoosenOrder, it may give some order of operations up.
+	ForPatch, LoosenOrder bool
+	// Repositories, if set, lets the root modules of one run share the scan of their repository.
+	Repositories *Repositories
 }
 
-// VarFile is a file of values for the root module's variables.
-type VarFile struct {
-	Name    string
-	Content []byte
+// Lint finds what would be needlessly replaced if something else changed. The patch may have no files.
+func Lint(ctx context.Context, source *Source, options LintOptions) (*report.Lint, *Patch, error) {
+	if err := source.config.LoadCalls(); err != nil {
+		return nil, nil, err
+	}
+	l := &linter{Source: source, LintOptions: options, lint: &report.Lint{Report: report.Report{Level: report.Source}}}
+	variables, defaulted, err := source.variables(options.VarFiles, l.lint)
+	if err != nil {
+		return nil, nil, err
+	}
+	asItIs, err := l.run(ctx, variables, "")
+	if err == nil && !options.ForPatch {
+		err = l.trySwitches(ctx, asItIs.Simulation, variables, defaulted)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	l.lint.Skipped = asItIs.sourceWarnings()
+	if !source.config.Root.HasSource {
+		l.lint.Skipped = append(l.lint.Skipped, report.Statement{Kind: report.UnitSourceMissing, Subject: source.search.Dirs[0]})
+	}
+	l.lint.Warnings = slices.Concat(l.lint.Skipped, l.lint.Warnings)
+	if len(asItIs.Sampled) > 0 {
+		l.warn(report.Statement{Kind: report.InstancesSampled, Names: asItIs.Sampled, Count: whatif.MaxFollowed})
+	}
+	if len(asItIs.unmeasured) > 0 {
+		l.warn(report.Statement{Kind: report.TypesNotMeasured, Names: asItIs.unmeasured})
+	}
+	(&builder{analysis: asItIs.analysis, report: &l.lint.Report}).addPlaces()
+	asItIs.accepted.Mark(&l.lint.Report)
+	// Those behind a switch come last, and are no findings.
+	l.lint.Findings = l.lint.Findings[:asItIs.hazards]
+	return l.lint, asItIs.patch, nil
 }
 
-// LoadSource reads the root module in a folder, and the modules that it calls. Getenv gives TF_DATA_DIR, and may be nil.
-func LoadSource(dir string, getenv func(string) string) (*Source, error) {
-	plan := planmodel.NewMadeUp()
-	cfg, err := config.LoadSource(dir, plan, getenv)
-	return &Source{plan, cfg, config.Search{Dirs: []string{dir}, Getenv: getenv}}, err
+type linter struct {
+	*Source
+	LintOptions
+	lint *report.Lint
 }
 
-// CalledDirs returns the absolute folders of the modules that the source calls, which are no root modules.
-func (s *Source) CalledDirs() (dirs []string) {
-	s.config.Root.Walk(func(module *config.Module) {
-		if module.Caller != nil && module.HasSource {
-			dirs = append(dirs, s.config.Tree.Absolute(module.Dir))
-		}
+func (l *linter) warn(warning report.Statement) { l.lint.Warnings = append(l.lint.Warnings, warning) }
+
+// lintRun is the analysis of one set of values.
+type lintRun struct {
+	*whatif.Simulation
+	*analysis
+	hazards    int
+	unmeasured []string
+	patch      *Patch
+}
+
+// run adds the hazards that some values bring, and that the report does not have yet.
+func (l *linter) run(ctx context.Context, variables map[string]cty.Value, turnedOn string) (*lintRun, error) {
+	simulation, err := whatif.Simulate(l.config, variables)
+	if err != nil {
+		return nil, err
+	}
+	a, err := prepare(Evidence{Plan: simulation.Plan.Plan, Source: l.search}, l.config, Options{Repositories: l.Repositories})
+	if err != nil {
+		return nil, err
+	}
+	hazards, unmeasured, err := simulation.Hazards(ctx, a.selector)
+	if err != nil {
+		return nil, err
+	}
+	hazards = slices.DeleteFunc(hazards, func(found *whatif.Hazard) bool {
+		return slices.ContainsFunc(l.lint.Hazards, func(known *report.Hazard) bool { return known.Address == found.Address && known.Action == found.Action })
 	})
-	return dirs
-}
-
-// Lint finds what would be needlessly replaced if something else changed. The given files
-// of values override those that Terraform reads unasked. A source can be linted once.
-func Lint(ctx context.Context, source *Source, varFiles []VarFile) (*report.Lint, error) {
-	lint, _, err := source.lint(ctx, varFiles, remedy.Request{})
-	return lint, err
-}
-
-// LintFix is Lint with a more thorough search for a patch, which it returns. The patch may have no files.
-// With loosenOrder, it also holds the edits that give some order of operations up.
-func LintFix(ctx context.Context, source *Source, varFiles []VarFile, loosenOrder bool) (*report.Lint, *Patch, error) {
-	return source.lint(ctx, varFiles, remedy.Request{ForPatch: true, LoosensOrder: loosenOrder})
-}
-
-func (s *Source) lint(ctx context.Context, varFiles []VarFile, request remedy.Request) (*report.Lint, *Patch, error) {
-	assumptions, err := s.setVariables(varFiles)
-	if err != nil {
-		return nil, nil, err
+	findings, verdicts := make([][]*rules.Finding, len(hazards)), a.judgeBy(a.ahead)
+	for n, hazard := range hazards {
+		findings[n] = rules.Assess(hazard.Traced, verdicts, a.ahead, a.accepted.HoldsData)
 	}
-	outlook, err := whatif.Foresee(s.plan, s.config)
-	if err != nil {
-		return nil, nil, err
-	}
-	a, err := prepare(Evidence{Plan: s.plan.Plan, Source: s.search}, s.config, Options{})
-	if err != nil {
-		return nil, nil, err
-	}
-	// A report without findings still says where the files lie.
-	lint := &report.Lint{Report: report.Report{Level: report.Source}, Assumptions: assumptions}
-	(&builder{analysis: a, report: &lint.Report}).addPlaces()
-	lint.Warnings = s.omissions(outlook)
-
-	findings, verdicts := make([][]*rules.Finding, len(outlook.Hazards)), a.judgeBy(a.ahead)
-	for n, hazard := range outlook.Hazards {
-		findings[n] = rules.Assess(hazard.Traced(a.selector), verdicts, a.ahead, a.accepted.HoldsData)
-	}
-	request.Command = "tfexplain lint --fix"
+	request := remedy.Request{ForPatch: l.ForPatch, LoosensOrder: l.LoosenOrder, Command: "tfexplain lint --fix"}
 	offerer := a.newOfferer(request)
 	offerer.IsMadeUp = true
 	remedies, err := remedy.Find(ctx, slices.Concat(findings...), offerer, request, &verify.Model{Ahead: a.ahead, Source: offerer.Source, Text: offerer.Text})
 	if err != nil {
-		return nil, nil, err
-	}
-	for n, found := range outlook.Hazards {
-		hazard := found.Report()
-		for at, finding := range findings[n] {
-			// The first instance speaks for the block, unless the patch leaves another.
-			if status := remedies.Status[finding]; at == 0 || hazard.Patch.Available && !status.Available {
-				hazard.Advice, hazard.Patch, hazard.Notes, hazard.Harm = remedies.Advice[finding], status, finding.Notes, finding.Harm
-			}
-		}
-		if !hazard.Patch.Available && hazard.Patch.Declined == nil {
-			hazard.Patch.Declined = &report.Statement{Kind: report.NoSafeEditKnown}
-		}
-		lint.Hazards, lint.Findings = append(lint.Hazards, hazard), append(lint.Findings, hazard.Finding)
-	}
-	a.accepted.Mark(&lint.Report)
-	return lint, remedies.Patch, nil
-}
-
-// setVariables gives the root module's variables their values as Terraform would, and says where they came from.
-func (s *Source) setVariables(given []VarFile) (assumptions []report.Statement, err error) {
-	files, err := s.automaticVarFiles()
-	if err != nil {
 		return nil, err
 	}
-	for _, file := range append(files, given...) {
-		values, err := config.ParseVarFile(file.Name, file.Content)
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(s.plan.Variables, values)
-		assumptions = append(assumptions, report.Statement{Kind: report.TookVarFile, Subject: file.Name})
+	for n, hazard := range hazards {
+		// The first instance speaks for the block, unless the patch leaves another.
+		speaker := findings[n][max(slices.IndexFunc(findings[n], func(one *rules.Finding) bool { return !remedies.Status[one].Available }), 0)]
+		hazard.Advice, hazard.Patch, hazard.Notes, hazard.Harm = remedies.Advice[speaker], remedies.Status[speaker], speaker.Notes, speaker.Harm
+		l.add(hazard.Hazard, turnedOn)
 	}
-	var defaulted, unset []string
-	for _, name := range slices.Sorted(maps.Keys(s.config.Root.Variables)) {
-		switch fallback := s.config.Root.Variables[name].Default; {
-		case s.plan.Variables[name] != cty.NilVal:
-		case fallback != cty.NilVal:
-			s.plan.Variables[name], defaulted = fallback, append(defaulted, "var."+name)
-		default:
-			unset = append(unset, "var."+name)
-		}
-	}
-	if len(defaulted) > 0 {
-		assumptions = append(assumptions, report.Statement{Kind: report.TookDefaults, Names: defaulted})
-	}
-	if len(unset) > 0 {
-		assumptions = append(assumptions, report.Statement{Kind: report.VariablesHaveNone, Names: unset})
-	}
-	return assumptions, nil
+	return &lintRun{simulation, a, len(hazards), unmeasured, remedies.Patch}, nil
 }
 
-func (s *Source) automaticVarFiles() (files []VarFile, err error) {
-	names, err := s.config.Tree.List(".")
-	if err != nil {
-		return nil, err
+var effects = map[report.Action]report.Kind{report.Replace: report.WouldReplace, report.Update: report.WouldUpdateScript, report.Fail: report.WouldFailPlan}
+
+func (l *linter) add(hazard *report.Hazard, turnedOn string) {
+	switch {
+	case !hazard.Patch.Available:
+		hazard.Patch.Declined = cmp.Or(hazard.Patch.Declined, &report.Statement{Kind: report.NoSafeEditKnown})
+	case turnedOn != "":
+		hazard.Patch = report.PatchStatus{Declined: &report.Statement{Kind: report.OnlyWithSwitch, Other: turnedOn}}
 	}
-	for _, name := range config.AutomaticVarFiles(names) {
-		content, err := s.config.Tree.ReadFile(name)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		files = append(files, VarFile{name, content})
+	effect := &report.Statement{Kind: effects[hazard.Action], Names: []string{hazard.Address}}
+	if hazard.Grounds.Kind == report.ProviderIsUnknown {
+		effect.Kind = report.WouldLoseProvider
 	}
-	return files, nil
+	hazard.Switch, hazard.Message.Other, hazard.Message.Because = turnedOn, turnedOn, effect
+	// A mark goes on the line at the end of the chain, which is the one to change.
+	hazard.Location, hazard.Chain = hazard.Steps[len(hazard.Steps)-1].Location, report.StepID(len(l.lint.Steps))
+	l.lint.Steps = append(l.lint.Steps, report.Step{Statement: hazard.Message})
+	l.lint.Hazards, l.lint.Findings = append(l.lint.Hazards, hazard), append(l.lint.Findings, hazard.Finding)
 }
 
-// omissions name what lint could not look into.
-func (s *Source) omissions(outlook *whatif.Outlook) (warnings []report.Statement) {
-	var missing []string
-	s.config.Root.Walk(func(module *config.Module) {
-		if !module.HasSource {
-			missing = append(missing, module.Path)
+// trySwitches turns on each variable that is off by default, one at a time, since a module's authors lint its defaults.
+func (l *linter) trySwitches(ctx context.Context, asItIs *whatif.Simulation, variables map[string]cty.Value, defaulted []string) error {
+	var untried []string
+	budget := whatif.MaxInstances
+	for _, name := range defaulted {
+		// A value that is left open gives each block that depends on it one instance.
+		on, value := cty.DynamicVal, variables[name]
+		switch isFlag := value.Type() == cty.Bool || l.config.Root.Variables[name].Type == cty.Bool; {
+		case !planmodel.IsZero(value) || !isFlag && !asItIs.MayLeaveABlockEmpty(name):
+			continue
+		case isFlag:
+			on = cty.True
 		}
-	})
-	if len(missing) > 0 {
-		warnings = append(warnings, report.Statement{Kind: report.ModuleNotInstalled, Names: missing})
+		if budget -= asItIs.Declared; budget < 0 {
+			untried = append(untried, "var."+name)
+			continue
+		}
+		changed := maps.Clone(variables)
+		changed[name] = on
+		if _, err := l.run(ctx, changed, "var."+name); err != nil {
+			untried = append(untried, "var."+name)
+		}
 	}
-	if len(outlook.Unmeasured) > 0 {
-		warnings = append(warnings, report.Statement{Kind: report.TypesNotMeasured, Names: slices.Sorted(maps.Keys(outlook.Unmeasured))})
+	if len(untried) > 0 {
+		l.warn(report.Statement{Kind: report.SwitchesNotTried, Names: untried})
 	}
-	return warnings
+	return ctx.Err()
 }

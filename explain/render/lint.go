@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"math"
 	"path"
 	"slices"
@@ -11,179 +12,206 @@ import (
 	"tfexplain/explain/report"
 )
 
-// LintSection is one root module. It has a Lint or an Err.
+// LintSection is one root module. Its Lint is empty if it has an Err.
 type LintSection struct {
 	// Dir is the folder as the user would type it.
 	Dir string
-	*report.Lint
+	report.Lint
 	Err error
 }
 
-func (s LintSection) hazards() []*report.Hazard {
-	if s.Err != nil {
-		return nil
+// Lint writes the hazards of one or more root modules.
+func (t Terminal) Lint(out io.Writer, sections []LintSection) error {
+	w := t.writer(out)
+	w.paragraph(bold, lintHeadline(sections))
+	for _, part := range lintParts(sections, terminal, t.Verbose) {
+		if part.folder != "" {
+			w.line()
+			w.paragraph(bold, "== "+part.folder)
+		}
+		if part.sentence != "" {
+			w.line()
+			w.paragraph(bold, part.sentence)
+			w.line()
+			w.tree(part.chains)
+		}
+		if len(part.remarks) > 0 {
+			w.line()
+			w.remarks(part.remarks, bold)
+		}
 	}
-	return s.Hazards
+	return w.Flush()
 }
 
-// hazardGroup is the hazards that the same changes set off, to the same effect.
-type hazardGroup []*report.Hazard
-
-// hazardGroupsOf leaves out what is accepted, and puts the worst effect first.
-func hazardGroupsOf(hazards []*report.Hazard) (groups []hazardGroup) {
-	index := map[string]int{}
-	for _, hazard := range hazards {
-		if hazard.Accepted != nil {
-			continue
+// LintMarkdown returns the same for a comment or a job's summary.
+func LintMarkdown(sections []LintSection, verbose bool) string {
+	w := &markdownWriter{}
+	w.paragraph("### tfexplain lint: ", lintHeadline(sections))
+	for _, part := range lintParts(sections, markdown, verbose) {
+		if part.folder != "" {
+			w.paragraph("#### ", part.folder)
 		}
-		key := fmt.Sprint(hazard.Action, hazard.Functions)
-		if len(hazard.Functions) == 0 {
-			key += fmt.Sprint(hazard.SetOffBy)
+		if part.sentence != "" {
+			w.paragraph("**Hazard:** ", part.sentence)
+			w.list(part.chains, markdown)
+			w.WriteString("\n")
 		}
-		if _, ok := index[key]; !ok {
-			index[key], groups = len(groups), append(groups, nil)
+		for _, one := range part.remarks {
+			w.paragraph("**", one.label, "** ", one.text)
+			if one.snippet != "" {
+				w.fenced("hcl", logCommands.Replace(PlainLines(strings.TrimSuffix(one.snippet, "\n"))))
+			}
 		}
-		groups[index[key]] = append(groups[index[key]], hazard)
 	}
+	return w.String()
+}
+
+func lintHeadline(sections []LintSection) string {
+	counts, read := map[string]int{}, len(sections)
+	for _, section := range sections {
+		if section.Err != nil {
+			counts["not read"]++
+			read--
+		}
+		for _, hazard := range section.Hazards {
+			switch {
+			case hazard.Accepted != nil:
+				counts["accepted"]++
+			case hazard.Switch != "":
+				counts["behind a switch"]++
+			default:
+				counts["open"]++
+			}
+		}
+	}
+	text := "No hazard"
+	if counts["open"] > 0 {
+		text = plural(counts["open"], "hazard")
+	}
+	if len(sections) > 1 {
+		text += " in " + plural(read, "root module")
+	}
+	for _, sort := range []string{"behind a switch", "accepted", "not read"} {
+		if counts[sort] > 0 {
+			text += fmt.Sprintf(", %d %s", counts[sort], sort)
+		}
+	}
+	return text + "."
+}
+
+// lintPart is a group of hazards, or remarks alone. The first part of each of several root modules names its folder.
+type lintPart struct {
+	folder, sentence string
+	chains           []outlineLine
+	remarks          []remark
+}
+
+func lintParts(sections []LintSection, s style, verbose bool) (parts []lintPart) {
+	assumptions, warnings := 0, 0
+	var skipped []string
+	for _, section := range sections {
+		own := section.hazardParts(s, verbose)
+		if section.Err != nil {
+			own = append(own, lintPart{remarks: []remark{{label: "Not read:", text: s.message(section.Err.Error())}}})
+		}
+		if limits := slices.Concat(remarksOn("Warning:", section.Warnings, s), remarksOn("Assumed:", section.Assumptions, s)); verbose && len(limits) > 0 {
+			own = append(own, lintPart{remarks: limits})
+		}
+		if len(sections) > 1 && len(own) > 0 {
+			own[0].folder = s.name(section.Dir)
+		}
+		for _, warning := range section.Skipped {
+			skipped = append(skipped, warning.Subject)
+		}
+		parts = append(parts, own...)
+		assumptions, warnings = assumptions+len(section.Assumptions), warnings+len(section.Warnings)
+	}
+	if verbose || assumptions+warnings == 0 {
+		return parts
+	}
+	text := s.own(fmt.Sprintf("--verbose lists the assumptions (%d) and warnings (%d).", assumptions, warnings))
+	if len(skipped) > 0 {
+		text = "Skipped " + s.list(distinct(skipped), 2) + ". " + text
+	}
+	return append(parts, lintPart{remarks: []remark{{label: "Limits:", text: text}}})
+}
+
+func remarksOn(label string, statements []report.Statement, s style) (remarks []remark) {
+	for _, statement := range statements {
+		remarks = append(remarks, remark{label: label, text: s.sentence(statement)})
+	}
+	return remarks
+}
+
+// hazardParts groups the hazards that the same changes set off, to the same effect. The worst effect comes first.
+func (l LintSection) hazardParts(s style, verbose bool) (parts []lintPart) {
+	hazards := slices.DeleteFunc(slices.Clone(l.Hazards), func(hazard *report.Hazard) bool { return hazard.Accepted != nil })
 	order := []report.Action{report.Replace, report.Fail, report.Update}
-	slices.SortStableFunc(groups, func(a, b hazardGroup) int {
-		return cmp.Compare(slices.Index(order, a[0].Action), slices.Index(order, b[0].Action))
+	slices.SortStableFunc(hazards, func(a, b *report.Hazard) int {
+		return cmp.Or(cmp.Compare(a.Switch, b.Switch), slices.Index(order, a.Action)-slices.Index(order, b.Action))
 	})
-	return groups
-}
-
-var effectKinds = map[report.Action]report.Kind{
-	report.Replace: report.WouldReplace, report.Update: report.WouldUpdateScript, report.Fail: report.WouldFailPlan,
-}
-
-// warning says what sets the hazards off, and what they would do.
-func (g hazardGroup) warning() report.Statement {
-	effect := &report.Statement{Kind: effectKinds[g[0].Action]}
-	for _, hazard := range g {
-		effect.Names = append(effect.Names, hazard.Address)
+	given := map[string]bool{}
+	for len(hazards) > 0 {
+		message, effect := hazards[0].Message, *hazards[0].Message.Because
+		var group []*report.Hazard
+		group, hazards = partition(hazards, func(other *report.Hazard) bool {
+			return other.Switch == message.Other && other.Message.Because.Kind == effect.Kind && slices.Equal(other.Message.Names, message.Names)
+		})
+		var findings []*report.Finding
+		effect.Names, message.Because = nil, &effect
+		for _, hazard := range group {
+			findings, effect.Names = append(findings, hazard.Finding), append(effect.Names, hazard.Address)
+		}
+		st := &story{entries: separateEntries(findings)}
+		remarks := slices.Concat(st.warnings(s), st.fixes(given, math.MaxInt, s), patchRemarks(findings, s))
+		parts = append(parts, lintPart{sentence: s.naming(4).sentence(message), chains: l.chainsOf(group, s, verbose), remarks: remarks})
 	}
-	switch {
-	case len(g[0].Functions) > 0:
-		return report.Statement{Kind: report.OnEveryPlan, Names: g[0].Functions, Because: effect}
-	case g[0].HasTags:
-		return report.Statement{Kind: report.OnTagChange, Names: g[0].SetOffBy, Because: effect}
-	}
-	return report.Statement{Kind: report.OnAnyChange, Names: g[0].SetOffBy, Because: effect}
+	return parts
 }
 
-// outline draws each hazard with its chain. One that joins an earlier chain stops at the read or the resource
-// where it does. Unless whole is set, it leaves out the locals, variables and outputs that a value only passes through.
-func (g hazardGroup) outline(s style, dir string, whole bool) (lines []outlineLine) {
+// chainsOf stops a chain at the read or the resource where it joins an earlier one. Unless verbose is set,
+// it leaves out the locals, variables and outputs that a value only passes through.
+func (l LintSection) chainsOf(group []*report.Hazard, s style, verbose bool) (lines []outlineLine) {
 	told := map[string]bool{}
-	for _, hazard := range g {
-		lines = append(lines, outlineLine{text: s.name(hazard.Address)})
+	for _, hazard := range group {
+		heading := s.name(hazard.Address)
+		if hazard.Harm == report.LostData {
+			heading += " (loses data)"
+		}
+		if hazard.IsGuessed {
+			heading += " (inferred: it may have no instances)"
+		}
+		lines = append(lines, outlineLine{text: heading})
 		var last []bool
 		for _, step := range hazard.Steps {
-			if !whole && slices.Contains(passingKinds, step.Kind) {
+			if !verbose && slices.Contains([]report.Kind{report.UsesLocal, report.UsesVariable, report.UsesOutput}, step.Kind) {
 				continue
 			}
-			last = append(slices.Clip(last[:min(len(last), maxDepth)]), true)
-			lines = append(lines, outlineLine{text: s.say(step), where: below(dir, step.Location), last: last})
-			if step.Kind != report.IsDeferred && step.Kind != report.IsReplaced {
-				continue
+			if last = append(slices.Clip(last[:min(len(last), maxDepth)]), true); step.Location.IsKnown() {
+				// An editor opens it from the current folder.
+				step.Location.File = path.Join(l.Dir, step.Location.File)
 			}
-			if told[step.Subject] {
+			lines = append(lines, outlineLine{text: s.say(step), where: step.Location, last: last})
+			canJoin := step.Kind == report.IsDeferred || step.Kind == report.IsReplaced
+			if canJoin && told[step.Subject] {
 				lines[len(lines)-1].text += s.own(", as above")
 				break
 			}
-			told[step.Subject] = true
+			told[step.Subject] = told[step.Subject] || canJoin
 		}
 		told[hazard.Address] = hazard.Action == report.Replace
 	}
 	return lines
 }
 
-var passingKinds = []report.Kind{report.Uses, report.UsesVariable, report.UsesOutput}
-
-// below names a location from the current folder, so that an editor can open it.
-func below(dir string, location report.Location) report.Location {
-	if location.IsKnown() {
-		location.File = path.Join(dir, location.File)
+func patchRemarks(findings []*report.Finding, s style) []remark {
+	switch patched := countPatched(findings); {
+	case patched == len(findings):
+		return []remark{{label: "Patch:", text: "`tfexplain lint --fix` prints one."}}
+	case patched > 0:
+		return []remark{{label: "Patch:", text: fmt.Sprintf("`tfexplain lint --fix` prints one for %d of these %d.", patched, len(findings))}}
+	case len(findings[0].Advice) == 0:
+		return []remark{{label: "No patch:", text: s.sentence(*findings[0].Patch.Declined)}}
 	}
-	return location
-}
-
-// notes are what else there is to know of the hazards.
-func (g hazardGroup) notes(s style) (remarks []remark) {
-	for _, hazard := range g {
-		if hazard.IsGuessed {
-			remarks = append(remarks, remark{label: "Note:", text: s.sentence(report.Statement{Kind: report.InstancesGuessed, Subject: hazard.Address})})
-		}
-		for _, note := range hazard.Notes {
-			remarks = append(remarks, remark{label: "Note (" + s.own(note.Code) + "):", text: s.name(hazard.Address) + ": " + s.sentence(note.Message)})
-		}
-	}
-	return remarks
-}
-
-// fixes leaves out the advice that has been given already.
-func (g hazardGroup) fixes(s style, given map[string]bool) []remark {
-	var findings []*report.Finding
-	for _, hazard := range g {
-		findings = append(findings, hazard.Finding)
-	}
-	remarks := (&story{entries: entriesOf(findings)}).fixes(given, math.MaxInt, s)
-	if line := g.patchLine(); line != "" {
-		remarks = append(remarks, remark{label: "Patch:", text: line})
-	} else if first := g[0]; len(first.Advice) == 0 && first.Patch.Declined != nil {
-		remarks = append(remarks, remark{label: "No patch:", text: s.sentence(*first.Patch.Declined)})
-	}
-	return remarks
-}
-
-// patchLine is "" when the patch ends none of the hazards.
-func (g hazardGroup) patchLine() string {
-	ended := 0
-	for _, hazard := range g {
-		if hazard.Patch.Available {
-			ended++
-		}
-	}
-	switch ended {
-	case 0:
-		return ""
-	case len(g):
-		return "`tfexplain lint --fix` prints one."
-	}
-	return fmt.Sprintf("`tfexplain lint --fix` prints one for %d of these %d.", ended, len(g))
-}
-
-func lintHeadline(sections []LintSection) string {
-	open, accepted, unread := 0, 0, 0
-	for _, section := range sections {
-		if section.Err != nil {
-			unread++
-		}
-		for _, hazard := range section.hazards() {
-			if hazard.Accepted != nil {
-				accepted++
-			} else {
-				open++
-			}
-		}
-	}
-	parts := []string{"No hazard"}
-	if open > 0 {
-		parts[0] = plural(open, "hazard")
-	}
-	if len(sections) > 1 {
-		parts[0] += " in " + plural(len(sections)-unread, "root module")
-	}
-	if accepted > 0 {
-		parts = append(parts, fmt.Sprintf("%d accepted", accepted))
-	}
-	if unread > 0 {
-		parts = append(parts, fmt.Sprintf("%d not read", unread))
-	}
-	return strings.Join(parts, ", ") + "."
-}
-
-// isQuiet is true for one of several root modules that has nothing to say but what was assumed.
-func (s LintSection) isQuiet(all []LintSection) bool {
-	return len(all) > 1 && s.Err == nil && len(hazardGroupsOf(s.Hazards))+len(s.Warnings) == 0
+	return nil
 }

@@ -20,22 +20,21 @@ type jsonRootModule struct {
 }
 
 type jsonHazard struct {
-	Dir        string           `json:"dir"`
-	Address    string           `json:"address"`
-	Attributes []string         `json:"attributes"`
-	Effect     report.Action    `json:"effect"`
-	Message    string           `json:"message"`
-	Reads      []jsonCause      `json:"deferred_reads"`
-	WaitsFor   []jsonCause      `json:"waits_for"`
-	Functions  []string         `json:"impure_functions"`
-	Follows    string           `json:"follows,omitzero"`
-	Inferred   bool             `json:"inferred,omitzero"`
-	Accepted   *jsonAcceptance  `json:"accepted,omitzero"`
-	Location   *jsonLocation    `json:"location,omitzero"`
-	Chain      []jsonHazardStep `json:"chain"`
-	Notes      []jsonNote       `json:"notes"`
-	Fixes      []jsonAdvice     `json:"fixes"`
-	Patch      jsonPatch        `json:"patch"`
+	Dir        string        `json:"dir"`
+	Address    string        `json:"address"`
+	Attributes []string      `json:"attributes"`
+	Effect     report.Action `json:"effect"`
+	Message    string        `json:"message"`
+	Reads      []jsonCause   `json:"deferred_reads"`
+	WaitsFor   []jsonCause   `json:"waits_for"`
+	Functions  []string      `json:"impure_functions"`
+	Follows    string        `json:"follows,omitzero"`
+	Inferred   bool          `json:"inferred,omitzero"`
+	Switch     string        `json:"turned_on_by,omitzero"`
+	jsonRemarks
+	Chain []jsonHazardStep `json:"chain"`
+	Fixes []jsonAdvice     `json:"fixes"`
+	Patch jsonPatch        `json:"patch"`
 }
 
 type jsonHazardStep struct {
@@ -47,14 +46,12 @@ type jsonHazardStep struct {
 func LintJSON(out io.Writer, sections []LintSection) error {
 	doc := &jsonLint{FormatVersion: FormatVersion}
 	for _, section := range sections {
-		module := jsonRootModule{Dir: section.Dir}
+		module := jsonRootModule{Dir: section.Dir, Assumptions: rawSentences(section.Assumptions), Warnings: rawSentences(section.Warnings)}
 		if section.Err != nil {
 			module.Error = section.Err.Error()
-		} else {
-			module.Assumptions, module.Warnings = rawSentences(section.Assumptions), rawSentences(section.Warnings)
 		}
 		doc.Modules = append(doc.Modules, module)
-		for _, hazard := range section.hazards() {
+		for _, hazard := range section.Hazards {
 			doc.Hazards = append(doc.Hazards, jsonHazardOf(section.Dir, hazard))
 		}
 	}
@@ -70,10 +67,11 @@ func rawSentences(statements []report.Statement) (sentences []string) {
 
 func jsonHazardOf(dir string, hazard *report.Hazard) jsonHazard {
 	converted := jsonHazard{
-		Dir: dir, Address: hazard.Address, Attributes: hazard.Attributes, Effect: hazard.Action, Message: raw.sentence(hazardGroup{hazard}.warning()),
-		Functions: hazard.Functions, Follows: hazard.Follows, Inferred: hazard.IsGuessed,
-		Location: locationOf(hazard.Location), Notes: notesOf(hazard.Finding), Fixes: fixesOf(hazard.Advice), Patch: patchOf(hazard.Patch),
+		Dir: dir, Address: hazard.Address, Attributes: hazard.Attributes, Effect: hazard.Action, Message: raw.sentence(hazard.Message),
+		Functions: hazard.Functions, Follows: hazard.Follows, Inferred: hazard.IsGuessed || hazard.Switch != "", Switch: hazard.Switch,
+		jsonRemarks: remarksOf(hazard.Finding), Fixes: fixesOf(hazard.Advice), Patch: patchOf(hazard.Patch),
 	}
+	converted.Location = locationOf(hazard.Steps[0].Location)
 	for _, read := range hazard.Reads {
 		converted.Reads = append(converted.Reads, jsonCause{Address: read.Address, Location: locationOf(read.Location)})
 	}
@@ -82,9 +80,6 @@ func jsonHazardOf(dir string, hazard *report.Hazard) jsonHazard {
 	}
 	for _, step := range hazard.Steps {
 		converted.Chain = append(converted.Chain, jsonHazardStep{raw.say(step), locationOf(step.Location)})
-	}
-	if accepted := hazard.Accepted; accepted != nil {
-		converted.Accepted = &jsonAcceptance{accepted.Reason, accepted.Until, locationOf(accepted.Location)}
 	}
 	return converted
 }

@@ -233,12 +233,17 @@ func (c *Config) fromSavedPlan(planned *Module) (*Module, error) {
 }
 
 func (c *Config) fromDisk(planned *Module) (*Module, error) {
-	if planned.Dir == "" {
+	if planned.Dir == "" && c.sourceOnly {
+		return nil, errors.New("it is not installed; run `terraform init` or `terraform get`")
+	} else if planned.Dir == "" {
 		return nil, errors.New("it is not installed; run `terraform init`, or give --plan-file")
 	}
 	names, err := c.Tree.List(planned.Dir)
 	if err != nil {
 		return nil, err
+	}
+	if c.sourceOnly {
+		names = slices.DeleteFunc(names, func(name string) bool { return c.PassesOver(path.Join(planned.Dir, name)) })
 	}
 	// A plan with built-in providers only does not say which tool made it, so the other choice of files is tried too.
 	likely, other := selectSource(names, c.byOpenTofu), selectSource(names, !c.byOpenTofu)

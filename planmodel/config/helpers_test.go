@@ -34,7 +34,11 @@ func writeSource(t *testing.T, source string) string {
 
 func loadSource(t *testing.T, source string) (*config.Config, error) {
 	t.Helper()
-	return config.LoadSource(writeSource(t, source), planmodel.NewMadeUp(), nil)
+	cfg, err := config.LoadSource(must(config.OpenTree(writeSource(t, source))), ".", nil)
+	if err != nil {
+		return nil, err
+	}
+	return cfg, cfg.LoadCalls()
 }
 
 func readPlan(text []byte) *planmodel.Plan {

@@ -91,7 +91,7 @@ func TestProvidersAreThoseThatTerraformUsed(t *testing.T) {
 		if err := plan.Attach(must(planmodel.OpenSavedPlan(fixtures.Path("cases", name, "plan.tfplan")))); err != nil {
 			t.Fatal(name, err)
 		}
-		alone := resourcesOf(must(config.LoadSource(fixtures.Path("cases", name, "src"), planmodel.NewMadeUp(), nil)))
+		alone := resourcesOf(must(config.LoadSource(must(config.OpenTree(fixtures.Path("cases", name, "src"))), ".", nil)))
 		for address, planned := range resourcesOf(must(config.Load(plan, config.Search{}))) {
 			if alone[address] != nil && alone[address].Provider != planned.Provider {
 				t.Errorf("%s: %s has %q in the plan, and %q in the source alone", name, address, planned.Provider, alone[address].Provider)

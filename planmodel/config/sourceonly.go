@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 
 	"tfexplain/planmodel"
@@ -11,34 +12,36 @@ import (
 // maxCalls bounds the module calls of a configuration. A few files that call each other twice over make millions.
 const maxCalls = 20_000
 
-// LoadSource reads a root module, and every module that it calls, where there is no plan to compare it with.
+// LoadSource reads the root module in one of a tree's folders, where there is no plan to compare it with.
 // A module whose folder is missing, empty or unreadable is left without source, and Warnings says why.
-// One whose files cannot be used is an error.
-func LoadSource(dir string, plan planmodel.MadeUp, getenv func(string) string) (*Config, error) {
-	tree, err := OpenTree(dir)
-	if err != nil {
-		return nil, err
+func LoadSource(tree *Tree, dir string, getenv func(string) string) (c *Config, err error) {
+	c = withoutPlan(tree, getenv)
+	tree.admitModule(dir)
+	names, _ := tree.List(dir)
+	c.planned.Dir, c.byOpenTofu = dir, !slices.Equal(selectSource(names, true), selectSource(names, false))
+	if dir == "" || !HasSourceFiles(names) {
+		return c, nil
 	}
-	c := &Config{
-		Tree: tree, plan: plan.Plan, sourceOnly: true, search: Search{Getenv: getenv}, planned: newModule(nil),
+	c.Root, err = c.fromDisk(c.planned)
+	return c, err
+}
+
+func withoutPlan(tree *Tree, getenv func(string) string) *Config {
+	empty := newModule(nil)
+	return &Config{
+		Tree: tree, plan: planmodel.NewMadeUp().Plan, sourceOnly: true, search: Search{Getenv: getenv}, Root: empty, planned: empty,
 		Providers: map[string]*Provider{}, parsed: map[string]*File{},
 	}
-	names, err := tree.List(".")
-	if err != nil {
-		return nil, err
-	}
-	c.planned.Dir, c.byOpenTofu = ".", !slices.Equal(selectSource(names, true), selectSource(names, false))
-	if c.Root, err = c.fromDisk(c.planned); err != nil {
-		return nil, err
-	}
+}
+
+// LoadCalls loads every module below the root. One whose files cannot be used is an error.
+func (c *Config) LoadCalls() error {
 	// To count each folder once is quick, and refuses most that is too large before it is loaded.
-	if _, err := c.loadCalls(c.Root, map[string]int{}); err != nil {
-		return nil, err
+	_, err := c.loadCalls(c.Root, map[string]int{})
+	if err == nil {
+		_, err = c.loadCalls(c.Root, nil)
 	}
-	if _, err := c.loadCalls(c.Root, nil); err != nil {
-		return nil, err
-	}
-	return c, nil
+	return err
 }
 
 // loadCalls loads and counts the modules below one. Unless byFolder is nil, a folder that is in it is not entered again.
@@ -85,6 +88,18 @@ func (c *Config) checkCall(call *Call) error {
 		}
 	}
 	return nil
+}
+
+// PassesOver is true for a file of source or of values that is a link to nothing in the tree. It leaves a warning.
+func (c *Config) PassesOver(name string) bool {
+	if base := []string{path.Base(name)}; !HasSourceFiles(base) && len(AutomaticVarFiles(base)) == 0 {
+		return false
+	}
+	_, err := c.Tree.Resolve(name)
+	if err != nil {
+		c.warn(ModuleUnused, name, err)
+	}
+	return err != nil
 }
 
 // HasSourceFiles is true when one of the names is that of a Terraform or OpenTofu file.

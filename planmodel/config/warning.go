@@ -22,7 +22,7 @@ const (
 // Warning tells of source that was passed over.
 type Warning struct {
 	Trouble Trouble
-	// Where is a folder or a module's path, and Cause the message of an error.
+	// Where is a folder, a file or a module's path, and Cause the message of an error.
 	Where, Cause string
 }
 

@@ -1,159 +1,175 @@
 package whatif
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
-	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/deferral"
+	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/world"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
 
-// maxInstances bounds the instances of resources and modules together. docs/lint.md states it.
-const maxInstances = 200_000
-
-var errTooManyInstances = fmt.Errorf("it declares more than the limit of %d instances", maxInstances)
+// The limits, which docs/lint.md states.
+const (
+	// MaxInstances bounds the instances of resources and modules together.
+	MaxInstances = 200_000
+	// MaxFollowed bounds the instances of one block that are evaluated. The rest only exist, as copies of the first.
+	MaxFollowed = 1000
+)
 
 // deploy declares each instance, with the values that it would have once the configuration is applied.
-func (o *Outlook) deploy() error {
-	o.startPass()
-	for _, node := range o.order {
-		modules, resource := o.modulesOf(node.Module), node.Resource()
+func (s *Simulation) deploy() error {
+	for _, node := range s.order {
+		modules, resource := s.modulesOf(node.Module), node.Resource()
 		if resource != nil && resource.Name.Mode != planmodel.EphemeralMode {
-			for _, module := range modules {
-				for _, key := range o.keysOf(module, &resource.Declaration, resource.Repetition, resource.Enabled) {
-					o.instances[resource] = append(o.instances[resource], o.Plan.AddInstance(module, resource.Name, key, o.deployedValues))
-				}
-			}
+			s.deployBlock(resource, modules)
 		}
-		if o.declared > maxInstances {
-			return errTooManyInstances
+		if s.Declared > MaxInstances {
+			return fmt.Errorf("it declares more than the limit of %d instances", MaxInstances)
 		}
 	}
 	return nil
 }
 
+func (s *Simulation) deployBlock(resource *config.Resource, modules []*planmodel.Module) {
+	var all []*planmodel.Instance
+	values := func(instance *planmodel.Instance) *planmodel.Values {
+		if len(all) >= MaxFollowed {
+			return all[0].Planned()
+		}
+		return s.deployedValues(instance)
+	}
+	for _, module := range modules {
+		for _, key := range s.keysOf(module, &resource.Declaration, resource.Repetition, resource.Enabled) {
+			all = append(all, s.Plan.AddInstance(module, resource.Name, key, values))
+		}
+	}
+	if s.instances[resource] = all; len(all) > MaxFollowed {
+		s.instances[resource], s.Sampled = all[:MaxFollowed], append(s.Sampled, resource.Address())
+	}
+}
+
 // modulesOf declares a module's instances when it is first reached.
-func (o *Outlook) modulesOf(module *config.Module) []*planmodel.Module {
-	instances, ok := o.modules[module]
+func (s *Simulation) modulesOf(module *config.Module) []*planmodel.Module {
+	instances, ok := s.modules[module]
 	if ok {
 		return instances
 	}
 	call := module.Caller
-	for _, parent := range o.modulesOf(call.Parent) {
-		for _, key := range o.keysOf(parent, &call.Declaration, call.Repetition, call.Enabled) {
-			instances = append(instances, o.Plan.AddModule(parent, planmodel.Step{Name: call.Name, Key: key}))
+	for _, parent := range s.modulesOf(call.Parent) {
+		for _, key := range s.keysOf(parent, &call.Declaration, call.Repetition, call.Enabled) {
+			instances = append(instances, s.Plan.AddModule(parent, planmodel.Step{Name: call.Name, Key: key}))
 		}
 	}
-	o.modules[module] = instances
+	s.modules[module] = instances
 	return instances
 }
 
 // keysOf lists a block's instances within one instance of its module. Where the source does not tell, it guesses that there is one.
-func (o *Outlook) keysOf(module *planmodel.Module, block *config.Declaration, repetition config.Repetition, enabled *config.Expr) []planmodel.Key {
-	if o.declared > maxInstances {
+func (s *Simulation) keysOf(module *planmodel.Module, block *config.Declaration, repetition config.Repetition, enabled *config.Expr) []planmodel.Key {
+	if s.Declared > MaxInstances {
 		return nil
 	}
-	keys, decided := []planmodel.Key{{}}, true
+	scope := s.worlds.Planned.ScopeOf(module)
+	keys, isExact := s.worlds.Planned.CallKeys(scope, &config.Call{Repetition: repetition, Enabled: enabled})
 	switch {
-	case repetition.Count != nil:
-		keys, decided = countedKeys(o.valueIn(module, repetition.Count).Data)
-	case repetition.ForEach != nil:
-		keys, decided = namedKeys(o.valueIn(module, repetition.ForEach).Data)
-	case enabled != nil:
-		setting := planmodel.TextOf(o.valueIn(module, enabled).Data)
-		if setting == "false" {
-			return nil
+	case len(keys) == 0:
+		s.noteEmptied(scope.Module, cmp.Or(repetition.Count, repetition.ForEach, enabled))
+	case !isExact && repetition.ForEach != nil:
+		keys[0] = config.Named("*")
+	case !isExact && repetition.Count != nil:
+		keys[0].Kind = planmodel.IndexKey
+		// The evaluator lists no keys for a huge count.
+		if count, ok := config.KeyOf(s.worlds.Planned.In(scope, repetition.Count).Data); ok {
+			s.Declared += min(max(count.Index, 0), MaxInstances)
 		}
-		decided = setting == "true"
 	}
-	o.declared += len(keys)
-	o.guessed[block] = o.guessed[block] || !decided
-	if o.declared > maxInstances {
-		return nil
-	}
+	s.guessed[block], s.Declared = s.guessed[block] || !isExact, s.Declared+len(keys)
 	return keys
 }
 
-func (o *Outlook) valueIn(module *planmodel.Module, expr *config.Expr) eval.Value {
-	return o.evaluator.In(o.evaluator.ScopeOf(module), expr)
+func (s *Simulation) noteEmptied(module *config.Module, repetition *config.Expr) {
+	s.worlds.Rule.Graph.Walk(deferral.Targets(module, repetition.References...), func(node deferral.Node) bool {
+		isNew := !s.emptying[node]
+		s.emptying[node] = true
+		return isNew && node.Resource() == nil
+	})
 }
 
-func countedKeys(count cty.Value) (keys []planmodel.Key, decided bool) {
-	size := planmodel.Key{Index: 1}
-	if number, err := convert.Convert(count, cty.Number); err == nil && !config.IsHugeNumber(number) {
-		if whole, ok := config.KeyOf(number); ok {
-			size, decided = whole, true
-		}
-	}
-	for index := range min(size.Index, maxInstances+1) {
-		keys = append(keys, planmodel.Key{Kind: planmodel.IndexKey, Index: index})
-	}
-	return keys, decided
+// MayLeaveABlockEmpty is true for a variable of the root module that goes into a count or for_each without instances.
+func (s *Simulation) MayLeaveABlockEmpty(variable string) bool {
+	return s.emptying[deferral.Targets(s.worlds.Config.Root, config.Reference{Kind: config.ToVariable, Name: variable})[0]]
 }
 
-func namedKeys(collection cty.Value) (keys []planmodel.Key, decided bool) {
-	if !hasKnownKeys(collection) {
-		return []planmodel.Key{config.Named("*")}, false
-	}
-	names := planmodel.MemberNames(collection)
-	for _, element := range planmodel.Elements(collection) {
-		names = append(names, planmodel.TextOf(element))
-	}
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		keys = append(keys, config.Named(name))
-	}
-	return keys, true
-}
-
-func hasKnownKeys(collection cty.Value) bool {
-	return planmodel.IsMapping(collection) || planmodel.IsSequence(collection) && collection.IsWhollyKnown()
-}
-
-// deployedValues gives an instance its arguments, and a stand-in for each other attribute that the source uses.
-func (o *Outlook) deployedValues(instance *planmodel.Instance) *planmodel.Values {
-	resource := o.evaluator.Resource(instance)
-	values := map[string]cty.Value{}
-	for _, name := range o.used.of(resource) {
-		values[name] = o.computed(instance, name)
+// deployedValues gives an instance its arguments, and a stand-in for each attribute that its provider adds.
+// Whatever else the source may ask for is left open, so that try() does not take it to be absent.
+func (s *Simulation) deployedValues(instance *planmodel.Instance) *planmodel.Values {
+	resource, values := s.worlds.Planned.Resource(instance), map[string]cty.Value{}
+	for _, name := range s.namesTakenFrom(resource) {
+		values[name] = cty.DynamicVal
 	}
 	for _, name := range resource.Body.Names() {
-		if o.isGiven(instance, name) {
-			values[name] = o.evaluator.Argument(instance, name).Data
-		} else if _, isUsed := values[name]; !isUsed {
-			values[name] = planmodel.Null
+		// A provider adds members to a nested block.
+		if _, isTaken := values[name]; !isTaken || resource.Body.Attributes[name] != nil {
+			values[name] = s.worlds.Planned.Argument(instance, name).Data
+		}
+	}
+	for _, name := range s.resultsOf(resource) {
+		if !s.worlds.IsConfigured(instance, name) && !provider.IsMirror(name) {
+			values[name] = s.standIn(instance, name)
 		}
 	}
 	return planmodel.MadeUpValues(values, nil)
 }
 
-// isGiven is true for an attribute whose whole value stands in the source. A provider
-// adds to nested blocks, so the source does not tell what a reference to one would find.
-func (o *Outlook) isGiven(instance *planmodel.Instance, name string) bool {
-	resource := o.evaluator.Resource(instance)
-	if resource.Body.Attributes[name] == nil && instance.Resource.IsManaged() && o.used.byName[resource][name] {
-		return false
+// resultsOf names the attributes that a deferral or a replacement leaves unknown, unless they are set. No table has a data source's.
+func (s *Simulation) resultsOf(resource *config.Resource) []string {
+	if resource.Name.IsManaged() {
+		return provider.Computed(resource.Name.Type)
 	}
-	return resource.Body.Has(name) && !o.evaluator.Argument(instance, name).Data.IsNull()
+	return s.namesTakenFrom(resource)
+}
+
+var attributeName = regexp.MustCompile(`\.[a-z]\w*`)
+
+func (s *Simulation) namesTakenFrom(resource *config.Resource) []string {
+	if used := s.source.ResultsUsed(resource); !slices.Contains(used, "") {
+		return used
+	}
+	// A block that is passed on whole may be asked for any name. Templates are not searched, and mostly take these.
+	return s.allNames.Once(func() []string {
+		names, isSearched := []string{"id", "arn", "name"}, map[string]bool{}
+		s.worlds.Config.Root.Walk(func(module *config.Module) {
+			for _, file := range module.Files {
+				if !isSearched[file.Name] {
+					isSearched[file.Name] = true
+					for _, match := range attributeName.FindAll(file.Content, -1) {
+						names = append(names, string(match[1:]))
+					}
+				}
+			}
+		})
+		return sortedSet(names)
+	})
 }
 
 // namesText matches the computed attributes that are text, and not empty.
 var namesText = regexp.MustCompile(`(^|_)(id|arn|name|url|endpoint|region|partition|location|email|self_link|json|rendered|etag|suffix|hex|pem|ip|dns|fqdn)$`)
 
-// computed stands in for an attribute that the provider gives. Text that cannot be worked out is made up so that it equals
-// no other, which lets a condition such as `id != null` be decided. Any other value is left open.
-func (o *Outlook) computed(instance *planmodel.Instance, name string) cty.Value {
-	if result, ok := world.Recompute(o.evaluator, instance, name); ok && result.Data.IsKnown() {
+// standIn makes up text that equals no other, which lets a condition such as `id != null` be decided.
+// Any other value that cannot be worked out is left open.
+func (s *Simulation) standIn(instance *planmodel.Instance, name string) cty.Value {
+	if result, ok := world.Recompute(s.worlds.Planned, instance, name); ok && result.Data.IsKnown() {
 		return result.Data
 	}
-	if isEcho(instance, name) {
-		return o.evaluator.Argument(instance, "input").Data
+	if provider.RepeatsInput.Fits(instance.Resource.Type, name) {
+		return s.worlds.Planned.Argument(instance, "input").Data
 	}
 	if namesText.MatchString(name) {
 		return cty.StringVal(name + "-of-" + instance.Address())

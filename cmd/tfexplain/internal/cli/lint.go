@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -33,10 +34,10 @@ func newLintCommand(env Environment) *cobra.Command {
 		Use:   "lint [DIR...]",
 		Short: "Find, from the source alone, what would be replaced if something else changed",
 		Long: `Find the resources that a harmless change to another would replace, because it defers a data source.
-It also finds timestamp() and uuid() in an argument that forces a replacement, and a count or for_each
-that a deferral would make fail. It needs no plan, state or credentials, and runs no provider.
+It also finds timestamp() and uuid() in an argument that forces a replacement, and a count, for_each or
+provider block that a deferral would leave unknown. It needs no plan, state or credentials, and runs no provider.
 
-Each DIR is searched for root modules. The default is the current folder.
+Each DIR is searched for root modules and Terragrunt units. The default is the current folder.
 
 The exit status is 0 when done, 1 on an error, and 2 when --fail-on matched. A .tfexplain.hcl file
 accepts known hazards.`,
@@ -66,101 +67,74 @@ func (l *linter) run(ctx context.Context, dirs []string) error {
 	if len(dirs) == 0 {
 		dirs = []string{"."}
 	}
-	varFiles, err := readVarFiles(l.varFileNames)
-	if err != nil {
-		return err
+	options := explain.LintOptions{ForPatch: l.fix, LoosenOrder: l.loosenOrder, Repositories: &explain.Repositories{}}
+	for _, name := range l.varFileNames {
+		content, err := os.ReadFile(name)
+		if err != nil {
+			return fmt.Errorf("--var-file: %w", err)
+		}
+		options.VarFiles = append(options.VarFiles, explain.VarFile{Name: name, Content: content})
 	}
-	roots, err := findRootModules(dirs, l.env.Getenv)
+	workers := newWorkers(runtime.GOMAXPROCS(0))
+	roots, err := findRootModules(workers, dirs, l.env.Getenv)
 	if err != nil {
 		return err
 	}
 	if l.fix {
-		return l.patch(ctx, roots, dirs, varFiles)
+		return l.patch(ctx, roots, dirs, options)
 	}
-	sections := make([]render.LintSection, len(roots))
-	for n, root := range roots {
-		sections[n] = render.LintSection{Dir: filepath.ToSlash(root.dir)}
-		if sections[n].Err = root.err; root.err == nil {
-			sections[n].Lint, sections[n].Err = explain.Lint(ctx, root.source, varFiles)
-		}
-	}
-	if len(roots) == 1 && sections[0].Err != nil {
-		return roots[0].failure(sections[0].Err)
+	sections := inParallel(workers, roots, func(root rootModule) []render.LintSection {
+		section, _ := root.lint(ctx, options)
+		return []render.LintSection{section}
+	})
+	if len(sections) == 1 && sections[0].Err != nil {
+		return notLinted(sections[0])
 	}
 	return l.print(sections)
 }
 
-func readVarFiles(names []string) (files []explain.VarFile, err error) {
-	for _, name := range names {
-		content, err := os.ReadFile(name)
-		if err != nil {
-			return nil, fmt.Errorf("--var-file: %w", err)
-		}
-		files = append(files, explain.VarFile{Name: name, Content: content})
+func notLinted(section render.LintSection) error {
+	if section.Dir == "." {
+		return fmt.Errorf("the current folder cannot be linted: %w", section.Err)
 	}
-	return files, nil
+	return fmt.Errorf("%s cannot be linted: %w", section.Dir, section.Err)
 }
 
 // print writes the report, and ends with the gate's status.
 func (l *linter) print(sections []render.LintSection) (err error) {
 	reports := make([]render.Section, len(sections))
 	for n, section := range sections {
-		reports[n] = render.Section{Name: section.Dir, Err: section.Err}
-		if section.Err == nil {
-			reports[n].Report = &section.Report
-		}
+		// Outside a repository, a mark names its file from the current folder.
+		section.RepositoryDir = cmp.Or(section.RepositoryDir, section.Dir)
+		reports[n] = render.Section{Name: section.Dir, Report: &section.Report, Err: section.Err}
 	}
-	env, marks := l.env, func() render.Marks { return render.MarkHazards(sections) }
 	switch l.format.value {
 	case "text":
-		err = env.terminal(l.output.verbose).Lint(env.Stdout, sections)
+		err = l.env.terminal(l.output.verbose).Lint(l.env.Stdout, sections)
 	case "markdown":
-		_, err = io.WriteString(env.Stdout, render.LintMarkdown(sections, l.output.verbose))
+		_, err = io.WriteString(l.env.Stdout, render.LintMarkdown(sections, l.output.verbose))
 	case "json":
-		env.tellWarnings(reports...)
-		err = render.LintJSON(env.Stdout, sections)
-	case "sarif":
-		env.tellWarnings(reports...)
-		err = marks().SARIF(env.Stdout, env.Version)
-	case "gitlab":
-		env.tellWarnings(reports...)
-		err = marks().CodeQuality(env.Stdout)
+		err = render.LintJSON(l.env.Stdout, sections)
 	}
-	if err := cmp.Or(err, l.output.annotate(env, marks)); err != nil {
+	if err := cmp.Or(err, l.output.writeMarks(l.env, l.format.value, reports)); err != nil {
 		return err
 	}
 	// Without a plan, nothing tells the two verdicts apart.
 	if l.fail.has(string(report.Needless)) && !l.fail.has(string(report.LikelyNeedless)) {
 		l.fail = append(l.fail, string(report.LikelyNeedless))
 	}
-	return l.fail.status(env, reports)
+	return l.fail.status(l.env, reports)
 }
 
 // patch is for one root module, since the patches of two could clash in a module that they share.
-func (l *linter) patch(ctx context.Context, roots []rootModule, dirs []string, varFiles []explain.VarFile) error {
+func (l *linter) patch(ctx context.Context, roots []rootModule, dirs []string, options explain.LintOptions) error {
 	named := slices.IndexFunc(roots, func(root rootModule) bool { return root.dir == filepath.Clean(dirs[0]) })
 	if len(roots) > 1 && (len(dirs) > 1 || named < 0) {
 		return fmt.Errorf("--fix patches one root module, and there are %d; name one, such as %s", len(roots), roots[0].dir)
 	}
-	root := roots[max(named, 0)]
-	if root.err != nil {
-		return root.failure(root.err)
+	section, patch := roots[max(named, 0)].lint(ctx, options)
+	if section.Err != nil {
+		return notLinted(section)
 	}
-	lint, patch, err := explain.LintFix(ctx, root.source, varFiles, l.loosenOrder)
-	if err != nil {
-		return root.failure(err)
-	}
-	var written []string
-	if l.write {
-		err = writePatch(ctx, patch)
-		for _, file := range patch.Files {
-			written = append(written, file.Name)
-		}
-	} else {
-		err = l.env.printPatch(patch)
-	}
-	if err != nil {
-		return err
-	}
-	return render.Terminal{}.LintFix(l.env.Stderr, lint, patch.PatchSummary, written)
+	return l.env.deliver(ctx, &section.Report, patch, l.write)
 }

@@ -1,15 +1,16 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"tfexplain/explain"
-	"tfexplain/planmodel/config"
+	"tfexplain/explain/render"
 )
 
 // rootModule is a folder to lint. It has a source or an error.
@@ -19,39 +20,56 @@ type rootModule struct {
 	err    error
 }
 
-func (r rootModule) failure(cause error) error {
-	if r.dir == "." {
-		return fmt.Errorf("the current folder cannot be linted: %w", cause)
+func (r rootModule) lint(ctx context.Context, options explain.LintOptions) (render.LintSection, *explain.Patch) {
+	section := render.LintSection{Dir: filepath.ToSlash(r.dir), Err: r.err}
+	if r.err != nil {
+		return section, nil
 	}
-	return fmt.Errorf("%s cannot be linted: %w", r.dir, cause)
+	lint, patch, err := explain.Lint(ctx, r.source, options)
+	if section.Err = err; err == nil {
+		section.Lint = *lint
+	}
+	return section, patch
 }
 
-// findRootModules loads each folder of Terraform files at or below the given ones, apart from
-// those that another calls as a module. A folder that the user names is always a root module.
-func findRootModules(tops []string, getenv func(string) string) ([]rootModule, error) {
-	var roots []rootModule
+// findRootModules loads each folder of Terraform files and each Terragrunt unit at or below the given folders,
+// apart from those that another calls as a module. A folder that the user names is always a root module.
+func findRootModules(workers *workers, tops []string, getenv func(string) string) ([]rootModule, error) {
+	var dirs []string
 	named, called, seen := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, top := range tops {
-		dirs, err := sourceDirs(top)
+		if info, err := os.Stat(top); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("%s is not a folder; lint takes the folders of root modules, or one above them", top)
+		}
+		below, err := foldersBelow(top)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("in %s: %w", top, err)
 		}
 		named[realPath(top)] = true
-		for _, dir := range dirs {
-			if real := realPath(dir); seen[real] || called[real] && !named[real] {
-				continue
-			}
-			seen[realPath(dir)] = true
-			source, err := explain.LoadSource(dir, getenv)
-			roots = append(roots, rootModule{dir, source, err})
-			if err == nil {
-				for _, child := range source.CalledDirs() {
-					called[realPath(child)] = true
-				}
+		for _, dir := range below {
+			if real := realPath(dir); !seen[real] && (dir == below[0] || terragruntUnit(dir+"/") == "") {
+				seen[real], dirs = true, append(dirs, dir)
 			}
 		}
 	}
-	return slices.DeleteFunc(roots, func(root rootModule) bool { return called[realPath(root.dir)] && !named[realPath(root.dir)] }), nil
+	roots := inParallel(workers, dirs, func(dir string) []rootModule {
+		source, err := explain.LoadSource(dir, getenv)
+		return []rootModule{{dir, source, err}}
+	})
+	for _, root := range roots {
+		if root.err == nil {
+			for _, dir := range root.source.CalledDirs() {
+				called[realPath(dir)] = true
+			}
+		}
+	}
+	roots = slices.DeleteFunc(roots, func(root rootModule) bool {
+		return errors.Is(root.err, explain.ErrNoModule) || called[realPath(root.dir)] && !named[realPath(root.dir)]
+	})
+	if len(roots) == 0 {
+		return nil, fmt.Errorf("there are no Terraform files in or below %s that make a root module", strings.Join(tops, " or "))
+	}
+	return roots, nil
 }
 
 // realPath gives each folder one name. One that cannot be resolved keeps its own, and fails when it is loaded.
@@ -64,27 +82,4 @@ func realPath(dir string) string {
 		return dir
 	}
 	return absolute
-}
-
-// sourceDirs passes over hidden folders, which is where Terraform and Terragrunt keep their downloads.
-func sourceDirs(top string) (dirs []string, err error) {
-	if info, err := os.Stat(top); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a folder; lint takes the folders of root modules, or one above them", top)
-	}
-	err = fs.WalkDir(os.DirFS(top), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return fmt.Errorf("in %s: %w", top, err)
-		case entry.IsDir() && name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
-			return fs.SkipDir
-		case !entry.IsDir() && config.HasSourceFiles([]string{entry.Name()}):
-			dirs = append(dirs, filepath.Dir(filepath.Join(top, name)))
-		}
-		return nil
-	})
-	if err == nil && len(dirs) == 0 {
-		err = fmt.Errorf("there are no Terraform files in or below %s", top)
-	}
-	slices.Sort(dirs)
-	return slices.Compact(dirs), err
 }
