@@ -57,6 +57,9 @@ func OpenTree(dir string) (*Tree, error) {
 	return tree, nil
 }
 
+// WorkDir is where Terraform ran.
+func (t *Tree) WorkDir() string { return t.workDir }
+
 // repositoryOf returns the top of the checkout that holds a folder, or "".
 func repositoryOf(dir string) string {
 	for ; ; dir = filepath.Dir(dir) {

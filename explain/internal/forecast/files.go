@@ -237,3 +237,8 @@ func (f *files) newerSourceIn(module *config.Module) string {
 	f.newerModule[module] = newer
 	return newer
 }
+
+// WhyRewritten names a change that may write one of a value's files before an instance uses it. It is nil if none may.
+func (f *Forecast) WhyRewritten(instance *planmodel.Instance, value eval.Value) *report.Statement {
+	return f.files.whyRewritten(instance, value)
+}
