@@ -44,6 +44,9 @@ func (w textWriter) patchDone(findings, updates []*report.Finding, patch report.
 	for _, summary := range patch.Summaries {
 		w.hanging("  - ", "    ", "", terminal.sentence(summary))
 	}
+	if counts := patch.AsPlanned; counts != nil && counts.Replacements > 0 {
+		w.paragraph("", fmt.Sprintf("%s to %d, as planned by Terraform.", plural(counts.Replacements, "replacement"), counts.Left))
+	}
 	if len(patch.OtherCallers) > 0 {
 		w.labelled(yellow, "Note:", "The edited module is also called by "+terminal.list(patch.OtherCallers, maxListed)+". Plan there too.")
 	}

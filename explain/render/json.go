@@ -123,6 +123,7 @@ func (r *jsonReport) add(plan string, f *report.Finding) {
 			Plan: plan, Address: f.Address, Action: f.Action, CreatedAs: f.CreatedAs, Attributes: f.Attributes, Verdict: f.Verdict,
 			Evidence: raw.sentence(f.Grounds), jsonSummary: r.summary(f.Causes), jsonRemarks: remarksOf(f), Chain: chain,
 			AlsoChanges: f.AlsoChanges, Fixes: fixesOf(f.Advice), Patch: patchOf(f.Patch), Values: jsonValues(f.Values), AfterStages: f.AfterStages,
+			Replanned: f.Replanned,
 		})
 	}
 }

@@ -46,6 +46,7 @@ type jsonFinding struct {
 	Fixes       []jsonAdvice         `json:"fixes"`
 	Patch       jsonPatch            `json:"patch"`
 	AfterStages report.AfterStages   `json:"after_stages,omitzero"`
+	Replanned   report.Replanned     `json:"replanned,omitzero"`
 	Values      []jsonValue          `json:"values,omitzero"`
 }
 

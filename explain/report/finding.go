@@ -84,6 +84,8 @@ type Finding struct {
 	HidesEdit bool
 	// AfterStages is empty unless the report's stages help.
 	AfterStages AfterStages
+	// Replanned is empty unless a new plan has tried the finding.
+	Replanned Replanned
 	// LacksSource is true when the verdict is unknown, and the source that might decide it is missing.
 	LacksSource bool
 	// IsOnlyDeferred is true when nothing but a deferred read sets the change off.

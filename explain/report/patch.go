@@ -7,6 +7,8 @@ type PatchSummary struct {
 	// Trades are the edits that give some order up. The patch holds them if LoosensOrder is true.
 	Trades       []Trade
 	LoosensOrder bool
+	// AsPlanned counts the replacements in a plan of the patched source. It is nil if none was made.
+	AsPlanned *Tally
 	// OtherCallers are the files outside the plan's configuration that call a module which the patch edits.
 	OtherCallers []string
 }
