@@ -77,8 +77,9 @@ func (b *builder) finish() *report.Report {
 	}
 	b.copySteps()
 	b.addHistory()
+	b.addHints(b.replanHints())
 	b.addPlaces()
-	b.report.Warnings = slices.Concat(b.sourceWarnings(), b.ahead.Warnings(), b.report.Warnings)
+	b.report.Warnings = slices.Concat(b.sourceWarnings(), b.ahead.Warnings(), b.replanWarnings, b.report.Warnings)
 	b.accepted.Mark(b.report)
 	return b.report
 }
@@ -124,7 +125,7 @@ func (b *builder) finding(found *rules.Finding) *report.Finding {
 		Attributes: found.Attributes(), IsScript: found.IsScript(), IsTriggered: instance.Triggered(), Location: report.At(found.Range),
 		Pattern: patternOf(instance), IsUnknownUpdate: found.List == rules.UnknownUpdates,
 		Harm: found.Harm, MayLoseData: found.MayLoseData, Reason: found.Reason, Obstacles: found.Obstacles, IsOnlyDeferred: found.IsOnlyDeferred,
-		Verdict: found.Verdict, Follows: found.Follows, AfterStages: b.stages.After[found], HidesEdit: hidesEdit(found),
+		Verdict: found.Verdict, Follows: found.Follows, Replanned: found.Replanned, AfterStages: b.stages.After[found], HidesEdit: hidesEdit(found),
 		Chain: b.step(found.Chain), Causes: b.causesOf(found.Summary), Notes: found.Notes,
 		Advice: b.remedies.Advice[found], Patch: b.remedies.Status[found],
 	}

@@ -12,6 +12,7 @@ import (
 	"tfexplain/explain/accept"
 	"tfexplain/explain/internal/remedy"
 	"tfexplain/explain/internal/remedy/callers"
+	"tfexplain/explain/internal/replan"
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
@@ -25,7 +26,17 @@ type Evidence struct {
 	Source config.Search
 	// Base names the Git revision that is deployed. If it is empty, the history is searched for it.
 	Base string
+	// Planner, if set, is asked for new plans of copies of the source.
+	Planner Planner
 }
+
+// A Planner has Terraform plan a Copy. Its NewPlan may have Failures.
+type (
+	Planner = replan.Planner
+	Copy    = replan.Copy
+	NewPlan = replan.Result
+	Failure = replan.Failure
+)
 
 // Options say what the report may hold.
 type Options struct {

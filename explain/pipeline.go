@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"tfexplain/explain/accept"
 	"tfexplain/explain/internal/edits"
@@ -15,10 +16,12 @@ import (
 	"tfexplain/explain/internal/remedy/callers"
 	"tfexplain/explain/internal/remedy/offers"
 	"tfexplain/explain/internal/remedy/verify"
+	"tfexplain/explain/internal/replan"
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/internal/stages"
 	"tfexplain/explain/internal/trace"
 	"tfexplain/explain/internal/world"
+	"tfexplain/explain/report"
 	"tfexplain/planmodel/config"
 )
 
@@ -34,9 +37,12 @@ type analysis struct {
 	moves    *moves.Moves
 	selector *rules.Selector
 	traced   []*rules.Traced
+	copies   *replan.Copies
 	findings []*rules.Finding
 	remedies *remedy.Result
 	stages   *stages.Result
+	// replanWarnings say why a copy could not be planned.
+	replanWarnings []report.Statement
 }
 
 func analyse(ctx context.Context, evidence Evidence, cfg *config.Config, options Options, request remedy.Request) (*analysis, error) {
@@ -47,13 +53,12 @@ func analyse(ctx context.Context, evidence Evidence, cfg *config.Config, options
 	if a.traced, err = a.selector.Select(ctx, a.options.Progress); err != nil {
 		return nil, err
 	}
-	a.findings = rules.Assess(a.traced, a.judgeBy(a.ahead), a.ahead, a.accepted.HoldsData)
-	if !request.ForPatch {
-		request.Command = "tfexplain fix"
+	answers, err := a.askTerraform(ctx)
+	if err != nil {
+		return nil, err
 	}
-	offerer := a.newOfferer(request)
-	model := &verify.Model{Ahead: a.ahead, Source: offerer.Source, Text: offerer.Text, Judge: a.judgeBy}
-	if a.remedies, err = remedy.Find(ctx, a.findings, offerer, request, model); err != nil {
+	a.findings = rules.Assess(a.traced, a.judgeWith(a.ahead, answers), a.ahead, a.accepted.HoldsData)
+	if a.remedies, err = a.findRemedies(ctx, request); err != nil {
 		return nil, err
 	}
 	a.stages, err = stages.Find(ctx, a.ahead, a.findings)
@@ -79,9 +84,60 @@ func prepare(evidence Evidence, cfg *config.Config, options Options) (a *analysi
 	return a, nil
 }
 
+// askTerraform returns no answers without a planner, or without what that needs.
+func (a *analysis) askTerraform(ctx context.Context) (judge.Answers, error) {
+	a.copies = &replan.Copies{Forecast: a.ahead, Planner: a.evidence.Planner}
+	if a.copies.Planner == nil || len(a.traced) == 0 {
+		return nil, nil
+	}
+	if why := a.copies.WhyNot(); why != nil {
+		a.copies.Planner = nil
+		a.warnOfReplan(why)
+		return nil, nil
+	}
+	answers, warning, err := a.copies.Ask(ctx, a.moves, a.traced)
+	a.warnOfReplan(warning)
+	return answers, err
+}
+
+// warnOfReplan keeps the first warning, since the next plan is likely to fail for the same reason.
+func (a *analysis) warnOfReplan(warning *report.Statement) {
+	if warning != nil && len(a.replanWarnings) == 0 {
+		a.replanWarnings = []report.Statement{*warning}
+	}
+}
+
+func (a *analysis) replanHints() []report.Statement {
+	mayBeDecided := func(finding *rules.Finding) bool {
+		return finding.List == rules.Findings && finding.Verdict == report.Unknown && a.copies.MayDecide(finding.Traced)
+	}
+	if a.evidence.Planner != nil || !slices.ContainsFunc(a.findings, mayBeDecided) {
+		return nil
+	}
+	return []report.Statement{{Kind: report.ReplanMayDecide}}
+}
+
+// findRemedies has Terraform confirm a patch that is asked for. Advice rests on the model alone.
+func (a *analysis) findRemedies(ctx context.Context, request remedy.Request) (*remedy.Result, error) {
+	if !request.ForPatch {
+		request.Command = "tfexplain fix"
+	}
+	offerer := a.newOfferer(request)
+	model := &verify.Model{Ahead: a.ahead, Source: offerer.Source, Text: offerer.Text, Judge: a.judgeBy}
+	if a.copies.Planner == nil || !request.ForPatch {
+		return remedy.Find(ctx, a.findings, offerer, request, model)
+	}
+	terraform := &verify.Terraform{Model: model, Copies: a.copies}
+	result, err := remedy.Find(ctx, a.findings, offerer, request, model, terraform)
+	a.warnOfReplan(terraform.Warning)
+	return result, cmp.Or(terraform.Err, err)
+}
+
 // judgeBy returns the judge for a forecast: that of this plan's apply, or that of a patched plan.
-func (a *analysis) judgeBy(ahead *forecast.Forecast) *judge.Judge {
-	return judge.New(ahead, a.moves.Renames, a.selector.Summaries, rules.Changes(a.traced))
+func (a *analysis) judgeBy(ahead *forecast.Forecast) *judge.Judge { return a.judgeWith(ahead, nil) }
+
+func (a *analysis) judgeWith(ahead *forecast.Forecast, answers judge.Answers) *judge.Judge {
+	return judge.New(ahead, a.moves.Renames, a.selector.Summaries, rules.Changes(a.traced), answers)
 }
 
 func (a *analysis) newOfferer(request remedy.Request) *offers.Offerer {

@@ -30,6 +30,8 @@ type Judgement struct {
 	Grounds *report.Statement
 	// Follows is the address of the change that this one only comes with, and whose verdict it takes.
 	Follows string
+	// Replanned is empty unless a new plan has tried the change.
+	Replanned report.Replanned
 }
 
 // Judge gives the verdicts that follow from one forecast: that of the apply, or that of a patched plan.
@@ -41,11 +43,12 @@ type Judge struct {
 	replacements map[*planmodel.Instance]*Change
 	judgements   memo.Map[*Change, Judgement]
 	renewed      *eval.Evaluator
+	answers      Answers
 }
 
-// New makes the Judge of some changes.
-func New(ahead *forecast.Forecast, renames *moves.Renames, summaries *trace.Summaries, changes []*Change) *Judge {
-	j := &Judge{ahead: ahead, renames: renames, summaries: summaries, replacements: map[*planmodel.Instance]*Change{}, judgements: memo.Map[*Change, Judgement]{}}
+// New makes the Judge of some changes. Answers may be nil.
+func New(ahead *forecast.Forecast, renames *moves.Renames, summaries *trace.Summaries, changes []*Change, answers Answers) *Judge {
+	j := &Judge{ahead: ahead, renames: renames, summaries: summaries, answers: answers, replacements: map[*planmodel.Instance]*Change{}, judgements: memo.Map[*Change, Judgement]{}}
 	j.renewed = world.Over(ahead.Plan, ahead.Config, eval.Planned{}, j.withNewValues, eval.Options{AtApply: true})
 	for _, change := range changes {
 		if change.Action == report.Replace {
@@ -60,16 +63,20 @@ func (j *Judge) Of(change *Change) Judgement {
 	return j.judgements.Once(change, func() Judgement {
 		// This first answer ends a cycle.
 		j.judgements[change] = Judgement{Verdict: report.Unknown}
-		switch change.Action {
-		case report.Replace:
-			return j.ofValues(change, j.ahead.Replacement(change.Instance))
-		case report.Update:
-			return j.ofValues(change, j.ahead.All(change.Instance, change.Paths))
-		case report.Recreate:
-			return ofRename(j.renames.Renamed(change.Instance))
-		}
-		return Judgement{}
+		return j.withAnswer(change, j.predicted(change))
 	})
+}
+
+func (j *Judge) predicted(change *Change) Judgement {
+	switch change.Action {
+	case report.Replace:
+		return j.ofValues(change, j.ahead.Replacement(change.Instance))
+	case report.Update:
+		return j.ofValues(change, j.ahead.All(change.Instance, change.Paths))
+	case report.Recreate:
+		return ofRename(j.renames.Renamed(change.Instance))
+	}
+	return Judgement{}
 }
 
 var verdicts = map[forecast.Relation]report.Verdict{

@@ -53,6 +53,7 @@ func Find(ctx context.Context, findings []*rules.Finding, offerer *offers.Offere
 	}
 	advisor := newAdvisor(s, safe, loose)
 	result.Patch.PatchSummary = advisor.summarize(final)
+	result.Patch.AsPlanned = final.trial.AsPlanned(findings)
 	for _, g := range s.goals {
 		result.Advice[g.finding], result.Status[g.finding] = advisor.advise(g), advisor.status(g, final)
 	}

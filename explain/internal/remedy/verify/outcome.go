@@ -37,7 +37,7 @@ func (p *patched) outcomes() func(*rules.Finding) Outcome {
 		again := verdicts.Of(&finding.Change)
 		return Outcome{
 			IsGone: again.Verdict.IsNeedless(), Grounds: again.Grounds,
-			IsDecided: finding.Verdict == report.Unknown && again.Verdict == report.Unknown && finding.IsOnlyDeferred && p.makesReadsOf(finding),
+			IsDecided: (finding.Verdict == report.Unknown || finding.Replanned == report.IsGone) && again.Verdict == report.Unknown && finding.IsOnlyDeferred && p.makesReadsOf(finding),
 		}
 	}
 }

@@ -41,6 +41,8 @@ type Trial struct {
 	Losses map[*Edit][]Loss
 	// Outcome says what becomes of a finding. It is set only if there are no faults.
 	Outcome func(*rules.Finding) Outcome
+	// Plan is Terraform's, of the patched source. It is nil in a trial by the model alone.
+	Plan *planmodel.Plan
 }
 
 // Fault is something that the edits break, and those that may be to blame. With none, any may be.
