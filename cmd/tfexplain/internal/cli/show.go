@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 
+	"tfexplain/cmd/tfexplain/internal/terraform"
 	"tfexplain/explain/render"
 	"tfexplain/planmodel"
 )
@@ -24,7 +22,7 @@ func (r reader) readSaved(ctx context.Context, name string, from origin) (plans 
 	if from.saved != nil && !errors.Is(section.Err, planmodel.ErrNeedsShow) {
 		return []render.Section{section}
 	}
-	tool, isInstalled := toolFor(from.saved)
+	tool, isInstalled := terraform.ToolFor(from.saved)
 	switch {
 	case !isInstalled && from.saved == nil:
 		return unreadable(from.name, fmt.Errorf("%w, and %s is not installed to fetch its plan", section.Err, tool))
@@ -57,44 +55,14 @@ func (r reader) showPlan(ctx context.Context, tool, name string, saved *planmode
 	if err != nil {
 		return err
 	}
-	r.workers.showing.Lock()
-	defer r.workers.showing.Unlock()
+	r.workers.terraform.Lock()
+	defer r.workers.terraform.Unlock()
 	r.progress.set("Running " + tool + " show")
-	var complaint strings.Builder
-	command := exec.CommandContext(ctx, tool, "show", "-json", "-no-color", absolute)
-	command.Dir, command.Stderr = r.initialisedFolder(name), &complaint
-	// The wrappers of setup-terraform and setup-opentofu copy all that is printed, secrets included, to GITHUB_OUTPUT.
-	command.Env = append(command.Environ(), "CHECKPOINT_DISABLE=1", "GITHUB_OUTPUT="+os.DevNull)
-	shown, err := command.StdoutPipe()
-	if err = errors.Join(err, command.Start()); err != nil {
-		return err
+	needs := "the version and the initialised folder that made the plan"
+	if saved == nil {
+		needs = "the initialised folder, and a token with admin access to the workspace"
 	}
-	consume(shown)
-	_, _ = io.Copy(io.Discard, shown)
-	if err := command.Wait(); err != nil {
-		const longest = 600
-		needs := "the version and the initialised folder that made the plan"
-		if saved == nil {
-			needs = "the initialised folder, and a token with admin access to the workspace"
-		}
-		reason := strings.Join(strings.Fields(complaint.String()), " ")
-		return fmt.Errorf("`%s show -json` failed (%w). It needs %s. %.*s", tool, err, needs, longest, reason)
-	}
-	return nil
-}
-
-// toolFor prefers the tool that made the plan.
-func toolFor(saved *planmodel.SavedPlan) (tool string, isInstalled bool) {
-	tools := []string{"terraform", "tofu"}
-	if saved != nil && saved.ByOpenTofu {
-		tools = []string{"tofu", "terraform"}
-	}
-	for _, tool := range tools {
-		if _, err := exec.LookPath(tool); err == nil {
-			return tool, true
-		}
-	}
-	return tools[0], false
+	return terraform.Show(ctx, tool, r.initialisedFolder(name), absolute, needs, consume)
 }
 
 // initialisedFolder is where a plan can be shown, which takes its providers' schemas.

@@ -18,8 +18,8 @@ const maxBytesAtOnce = 128 << 20
 type workers struct {
 	cores int
 	room  *semaphore.Weighted
-	// showing lets one `terraform show` run at a time, since its providers take hundreds of megabytes.
-	showing sync.Mutex
+	// terraform lets one Terraform run at a time, since its providers take hundreds of megabytes.
+	terraform sync.Mutex
 }
 
 func newWorkers(cores int) *workers {

@@ -1,0 +1,162 @@
+package terraform
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"tfexplain/explain"
+	"tfexplain/planmodel"
+)
+
+// run is one plan of one copy. All that it writes lies in home, which only its owner can enter.
+type run struct {
+	explain.Copy
+	tool, home string
+	folder     *folder
+}
+
+// Replan plans a copy, and removes it. Its error is for a signal, or for a copy that is left behind: what else goes wrong is a failure.
+// DataDir is the value of TF_DATA_DIR.
+func Replan(ctx context.Context, wanted explain.Copy, dataDir string, timeout time.Duration) (result *explain.NewPlan, err error) {
+	tool, isInstalled := ToolFor(wanted.Saved)
+	if !isInstalled {
+		return failed(tool + " is not installed"), nil
+	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	defer stop()
+	home, err := os.MkdirTemp("", "tfexplain-")
+	if err != nil {
+		return failed("there is no place for a copy: " + err.Error()), nil
+	}
+	defer func() { err = errors.Join(removeAll(home), context.Cause(ctx)) }()
+	// Terraform runs in another folder, and compares paths by their text.
+	if home, err = filepath.Abs(home); err != nil {
+		return failed(err.Error()), nil
+	}
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	r := &run{wanted, tool, home, &folder{top: filepath.Join(home, "copy"), dir: wanted.Dir, entries: map[string]fs.FileInfo{}, links: map[string]string{}}}
+	if err := r.layOut(limited, cmp.Or(dataDir, ".terraform")); err != nil {
+		result = failed(fmt.Sprintf("%s cannot be copied: %v", wanted.Top, err))
+	} else {
+		result = r.plan(limited)
+	}
+	if limited.Err() != nil {
+		return failed(fmt.Sprintf("it took longer than %s. Give it more with --replan-timeout", timeout)), nil
+	}
+	return result, nil
+}
+
+func failed(reason string) *explain.NewPlan {
+	return &explain.NewPlan{Failures: []explain.Failure{{Reason: reason}}}
+}
+
+func (r *run) in(name string) string { return filepath.Join(r.home, name) }
+
+// layOut does without `init` what that would do. Only the providers are linked, from a folder that no data source is told of.
+func (r *run) layOut(ctx context.Context, dataDir string) error {
+	if !filepath.IsAbs(dataDir) {
+		dataDir = filepath.Join(r.Dir, dataDir)
+	}
+	var modules []struct {
+		Key, Dir        string
+		Source, Version string `json:",omitempty"`
+	}
+	err := cmp.Or(json.Unmarshal(r.Saved.ModuleManifest, &modules), r.folder.list(ctx, r.Top), r.folder.list(ctx, filepath.Join(dataDir, "modules")))
+	for n, module := range modules {
+		if err = cmp.Or(err, r.folder.list(ctx, module.Dir)); filepath.IsAbs(module.Dir) {
+			modules[n].Dir = r.folder.at(module.Dir)
+		}
+	}
+	manifest, manifestErr := json.Marshal(map[string]any{"Modules": modules})
+	variables, variablesErr := ctyjson.SimpleJSONValue{Value: cty.ObjectVal(r.Variables)}.MarshalJSON()
+	state, stateErr := r.Saved.State()
+	if err := cmp.Or(err, manifestErr, variablesErr, stateErr); err != nil {
+		return err
+	}
+	err = cmp.Or(r.folder.fill(ctx), write(r.in("data/modules/modules.json"), manifest), write(r.in("given.tfvars.json"), variables), write(r.in("state"), state),
+		os.Mkdir(r.in("tmp"), 0o700), os.Symlink(filepath.Join(dataDir, "providers"), r.in("data/providers")))
+	if r.Saved.LockFile != nil {
+		err = cmp.Or(err, write(r.folder.at(".terraform.lock.hcl"), r.Saved.LockFile))
+	}
+	for name, content := range r.Files {
+		err = cmp.Or(err, write(r.folder.at(name), content))
+	}
+	return err
+}
+
+func (r *run) plan(ctx context.Context) *explain.NewPlan {
+	args := []string{"plan", "-json", "-input=false", "-lock=false", "-refresh=false", "-state=" + r.in("state"), "-var-file=" + r.in("given.tfvars.json"), "-out=" + r.in("plan")}
+	for option, addresses := range map[string][]string{"-target=": r.Saved.Targets, "-exclude=": r.Saved.Excludes, "-replace=": r.Saved.Replaces} {
+		for _, address := range addresses {
+			args = append(args, option+address)
+		}
+	}
+	result := &explain.NewPlan{}
+	if printed, err := r.output(ctx, args...); err != nil {
+		result.Failures = failuresIn(printed)
+	}
+	_, err := os.Stat(r.in("git"))
+	result.Plan, result.RanGit = r.read(ctx), err == nil
+	switch {
+	case result.Plan == nil && len(result.Failures) == 0:
+		return failed("the new plan cannot be read")
+	case result.Plan != nil && result.Plan.Version != r.Version:
+		return failed(fmt.Sprintf("it needs version %s of %s, which made the plan", r.Version, r.tool))
+	}
+	return result
+}
+
+// read returns nil if there is no new plan.
+func (r *run) read(ctx context.Context) *planmodel.Plan {
+	saved, err := planmodel.OpenSavedPlan(r.in("plan"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err == nil {
+		if plan, err := saved.Plan(); err == nil {
+			return plan
+		}
+	}
+	shown, _ := r.output(ctx, "show", "-json", r.in("plan"))
+	for document := range planmodel.Read(bytes.NewReader(shown)) {
+		return document.Plan
+	}
+	return nil
+}
+
+// output runs the tool in the copy, ends all that it has started, and returns all that it has printed.
+func (r *run) output(ctx context.Context, args ...string) ([]byte, error) {
+	command := newCommand(ctx, r.tool, r.folder.at(r.Dir), args...)
+	// These would add options, write logs outside the copy, or encrypt it. The variables are in the plan already.
+	command.Env = slices.DeleteFunc(command.Env, func(variable string) bool {
+		return slices.ContainsFunc([]string{"TF_CLI_ARGS", "TF_LOG", "TF_TEMP_LOG", "TF_ENCRYPTION", "GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE="}, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+	})
+	command.Env = append(command.Env, "TF_DATA_DIR="+r.in("data"), "TF_WORKSPACE="+cmp.Or(r.Saved.Workspace, "default"), "TMPDIR="+r.in("tmp"), "GIT_TRACE2="+r.in("git"))
+	command.Cancel, command.WaitDelay = detach(command), time.Second
+	printed, err := command.CombinedOutput()
+	if command.Process != nil {
+		_ = command.Cancel()
+	}
+	if errors.Is(err, exec.ErrWaitDelay) {
+		// A program has left a child behind, and the plan is whole all the same.
+		err = nil
+	}
+	return printed, err
+}
