@@ -38,7 +38,7 @@ func (r reader) explain(ctx context.Context, document planmodel.Document, from o
 	if r.source != "" {
 		search.Dirs, search.Required = []string{r.source}, !r.anySource
 	}
-	evidence := explain.Evidence{Plan: plan, Source: search, Base: r.base}
+	evidence := explain.Evidence{Plan: plan, Source: search, Base: r.base, Planner: r.planner()}
 	options := explain.Options{ShowValues: r.showValues, Progress: r.progress.tracing, Repositories: r.repositories}
 	r.progress.set("Reading the source")
 	explained, err := r.analyse(ctx, evidence, options)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 )
@@ -11,7 +12,8 @@ import (
 // evidenceFlags say where the evidence is, and whether values may be shown.
 type evidenceFlags struct {
 	source, planFile, base string
-	showValues             bool
+	showValues, replan     bool
+	replanTimeout          time.Duration
 }
 
 // Marking a flag fails only if it is not declared, which the tests of completion would show.
@@ -21,6 +23,8 @@ func (f *evidenceFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.planFile, "plan-file", "", "the saved plan `FILE` that the JSON came from (default: one in those folders that is this very plan)")
 	flags.StringVar(&f.base, "base", "", "the Git `REF` that is deployed (default: found in the history)")
 	flags.BoolVar(&f.showValues, "show-values", false, "also print values and script diffs; what is sensitive stays hidden")
+	flags.BoolVar(&f.replan, "replan", false, "have Terraform plan a copy, to decide more; it runs the source's providers and programs with your credentials")
+	flags.DurationVar(&f.replanTimeout, "replan-timeout", 10*time.Minute, "how long each plan of a copy may take")
 	_ = command.MarkFlagDirname("source")
 }
 

@@ -35,6 +35,8 @@ type reader struct {
 	finder       *savedPlanFinder
 	workers      *workers
 	repositories *explain.Repositories
+	// abort ends the work on every plan.
+	abort context.CancelCauseFunc
 	// saved is the plan that --plan-file names.
 	saved *planmodel.SavedPlan
 }
@@ -55,6 +57,8 @@ type origin struct {
 func (r reader) read(ctx context.Context, names []string) (plans []render.Section, err error) {
 	r.progress, r.finder, r.repositories = startProgress(r.env.Stderr), newSavedPlanFinder(), &explain.Repositories{}
 	defer r.progress.stop()
+	ctx, r.abort = context.WithCancelCause(ctx)
+	defer r.abort(nil)
 	r.workers = cmp.Or(r.workers, newWorkers(runtime.GOMAXPROCS(0)))
 	if r.source != "" && !isFolder(r.source) {
 		return nil, fmt.Errorf("--source %s is not a folder", r.source)
@@ -80,6 +84,9 @@ func (r reader) read(ctx context.Context, names []string) (plans []render.Sectio
 		}
 		return r.readFile(ctx, name, nil)
 	})
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
 	if lone := plans[0]; len(plans) == 1 && lone.Err != nil {
 		if lone.Name != standardInput {
 			return nil, fmt.Errorf("%s: %w", lone.Name, lone.Err)
