@@ -255,6 +255,10 @@ func wantIn(t *testing.T, text string, wanted ...string) {
 // showRecordedPlan stands in for `terraform show -json`: it prints the plan.json beside the saved plan.
 func showRecordedPlan() {
 	log.SetFlags(0)
+	if os.Args[1] == "plan" {
+		planAsRecorded()
+		return
+	}
 	log.Println("ran", filepath.Base(os.Args[0]))
 	file, err := os.Open(filepath.Join(filepath.Dir(os.Args[len(os.Args)-1]), "plan.json"))
 	if err != nil {

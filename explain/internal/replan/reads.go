@@ -44,7 +44,7 @@ func (c *Copies) whyNotToday(read *planmodel.Instance, result string) *report.St
 	source, _ := provider.PureSourceOf(read.Resource.Type)
 	for _, argument := range source.Impure {
 		if name := planmodel.TextOf(read.Planned().Get(argument)); name != "" && c.Config.Tree != nil {
-			if why := c.WhyRewritten(read, eval.Value{Origin: &eval.Origin{Kind: eval.File, Name: c.Config.Tree.Relative(name)}}); why != nil {
+			if why := c.WhyRewritten(read, eval.Value{Origin: &eval.Origin{Kind: eval.File, Name: c.Config.Tree.Relative(name)}}); why != nil && why.Subject != read.Address() {
 				return why
 			}
 		}
