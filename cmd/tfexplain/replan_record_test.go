@@ -49,10 +49,11 @@ func TestRecordReplans(t *testing.T) {
 	check(os.Mkdir(filepath.Join(dir, "new"), 0o755))
 	write(t, filepath.Join(dir, lab.SavedPlan), must(os.ReadFile(filepath.Join(workspace.Dir, lab.SavedPlan))))
 	check(os.WriteFile(filepath.Join(bin, "terraform"), []byte(recordingWrapper), 0o755))
-	script := fmt.Sprintf("export RECORDINGS=%q PATH=%q:$PATH; tfexplain plan.tfplan --replan", filepath.Join(dir, "new"), bin)
+	command := "tfexplain"
 	if name == "patch" {
-		script += "; tfexplain fix plan.tfplan --replan"
+		command = "tfexplain fix"
 	}
+	script := fmt.Sprintf("RECORDINGS=%q PATH=%q:$PATH %s plan.tfplan --replan", filepath.Join(dir, "new"), bin, command)
 	t.Logf("%s", must(workspace.Run(t.Context(), "bash", "-ec", script)))
 }
 
@@ -82,7 +83,9 @@ func (s sighting) home() string { return filepath.Dir(s.option("-state")) }
 func planAsRecorded() {
 	action, operand, _ := strings.Cut(os.Getenv("STAND_IN"), " ")
 	if action == "sleep" {
-		time.Sleep(time.Minute)
+		fmt.Print("!")
+		time.Sleep(20 * time.Second)
+		fmt.Print("nothing has ended me")
 		return
 	}
 	seen := look()
@@ -101,12 +104,12 @@ func planAsRecorded() {
 		fmt.Println(operand)
 		os.Exit(1)
 	case "hang":
-		// The child holds a connection open for as long as it lives.
+		// The child holds a pipe open for as long as it lives.
 		child := exec.Command(os.Args[0], "plan")
-		child.Env, child.ExtraFiles = append(os.Environ(), "STAND_IN=sleep"), []*os.File{must(os.OpenFile(operand, os.O_WRONLY, 0))}
+		child.Env, child.Stdout = append(os.Environ(), "STAND_IN=sleep"), must(os.OpenFile(operand, os.O_WRONLY, 0))
 		check(child.Run())
 	case "patched":
-		// A source that has not been edited gets its own plan, and one in which a wait has moved gets another.
+		// Source in which the template's wait has moved gets another plan than its own.
 		if strings.Contains(seen.Files[filepath.Join(seen.Dir, "main.tf")], "rendered\n\n  depends_on") {
 			recordings, recording = []string{operand}, 0
 		}
