@@ -167,7 +167,7 @@ func TestACopyIsOnlyPlannedInPrivateAndWithoutItsBackend(t *testing.T) {
 			t.Errorf("it is given %s\n%s", options, variables)
 		case strings.Contains(seen.Files[filepath.Join(seen.Dir, "provider.tf")], "backend"):
 			t.Error("the copy has a backend")
-		case strings.Contains(fmt.Sprint(seen.Files), "a token in ."):
+		case strings.Contains(fmt.Sprint(seen.Files), "a token in"):
 			t.Error("the copy has the files of Git or of init")
 		}
 	}
@@ -197,6 +197,9 @@ func TestWhatADataSourceWritesStaysInTheCopy(t *testing.T) {
 	// A source file that is a link gets the copy's edits, and what it leads to does not.
 	check(os.Rename("main.tf", "main.shared"))
 	check(os.Symlink("main.shared", "main.tf"))
+	// So does a module that lies behind a link.
+	check(os.Rename("app", "shared"))
+	check(os.Symlink("shared", "app"))
 	before := snapshot(".", r.outside)
 	t.Setenv("STAND_IN", "write new.zip app/release.json folder/new folder/notes file dangling loop/again hard ../beside")
 	if findings, said := r.findings(); findings["module.app.terraform_data.this"].Replanned != "gone" {

@@ -54,7 +54,10 @@ func mayBeAsked(traced *rules.Traced) bool {
 
 // MayDecide is true for a change that nothing but a rename, or reads that could be made today, sets off.
 func (c *Copies) MayDecide(traced *rules.Traced) bool {
-	isAltered := func(step *trace.Step) bool { return !c.isWorthReading(step.Read) }
+	// One read stands for its block, since this is asked for every report.
+	isAltered := func(step *trace.Step) bool {
+		return c.altered.Once(step.Read.Block(), func() bool { return !c.isWorthReading(step.Read) })
+	}
 	return mayBeAsked(traced) && !c.Plan.Errored && c.Config.Root.HasSource &&
 		(traced.Action == report.Recreate || traced.IsOnlyDeferred && !slices.ContainsFunc(traced.NearReads, isAltered))
 }

@@ -42,7 +42,7 @@ type inquiry struct {
 	control *planmodel.Plan
 
 	origins memo.Map[*eval.Origin, basis]
-	changes memo.Map[*planmodel.Instance, basis]
+	changes memo.ByInstance[*basis]
 }
 
 func differsInCopy(subject string) *report.Statement {
@@ -51,20 +51,20 @@ func differsInCopy(subject string) *report.Statement {
 
 // ofChange is for all that decides whether a resource changes, or what a data source is asked.
 func (q *inquiry) ofChange(twin, original *planmodel.Instance) basis {
-	return q.changes.Once(twin, func() basis {
-		// This first answer ends a cycle, as instances that use each other's blocks make one.
-		if q.changes == nil {
-			q.changes = memo.Map[*planmodel.Instance, basis]{}
-		}
-		q.changes[twin] = basis{}
+	found := q.changes.Of(twin)
+	if *found == nil {
+		// This first answer ends a cycle.
+		*found = &basis{}
 		var paths []planmodel.Path
+		changed := slices.Concat(world.ChangedNames(original), world.ChangedNames(twin))
 		for _, name := range q.Config.ResourceOf(twin).Body.Names() {
-			if twin.Resource.IsData() || slices.Contains(world.ChangedNames(original), name) || slices.Contains(world.ChangedNames(twin), name) {
+			if twin.Resource.IsData() || slices.Contains(changed, name) {
 				paths = append(paths, world.PathTo(name))
 			}
 		}
-		return q.ofArguments(twin, original, paths)
-	})
+		**found = q.ofArguments(twin, original, paths)
+	}
+	return **found
 }
 
 // ofArguments is for the values at some paths, and for the triggers that fire in either plan.

@@ -12,6 +12,7 @@ import (
 
 	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/judge"
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/stored"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
@@ -53,6 +54,8 @@ type Failure struct {
 type Copies struct {
 	*forecast.Forecast
 	Planner Planner
+
+	altered memo.Map[string, bool]
 }
 
 // WhyNot says what is missing for any copy to be planned. It is nil if nothing is.

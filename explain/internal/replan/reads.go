@@ -70,9 +70,12 @@ func (c *Copies) rival(read *planmodel.Instance) *planmodel.Instance {
 
 // awaitedWriter is something that a read waits for, and that may write files: a resource, or a program that is deferred too.
 func (c *Copies) awaitedWriter(read *planmodel.Instance) *planmodel.Instance {
-	for _, change := range c.Rule.Awaited(read).All() {
-		if effect, isListed := provider.EffectOf(change.Resource.Type); provider.IsPure(read.Resource.Type) && (!isListed || effect.Deploys || effect.Writes != "") {
-			return change
+	// The tables take it that nothing alters a pure source, though an archive is one.
+	if provider.IsPure(read.Resource.Type) {
+		for _, change := range c.Rule.Awaited(read).All() {
+			if effect, isListed := provider.EffectOf(change.Resource.Type); !isListed || effect.Deploys || effect.Writes != "" {
+				return change
+			}
 		}
 	}
 	resource := c.Config.ResourceOf(read)

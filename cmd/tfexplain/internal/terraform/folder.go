@@ -25,29 +25,45 @@ var errTooLarge = fmt.Errorf("it holds more than the limit of %d GiB or %d files
 // No link in it leads out, so what a data source writes stays inside.
 type folder struct {
 	top string
-	// dir is the user's folder in which Terraform ran.
-	dir string
-	// entries are what is to be copied, and links the targets of those that are symbolic links.
+	// dir is the user's folder in which Terraform ran, and dataDir the one that `init` has filled.
+	dir, dataDir string
+	// entries are what is to be copied, and links the targets of the symbolic links, by their real paths.
 	entries map[string]fs.FileInfo
 	links   map[string]string
 	size    int64
 }
 
-// at returns the place in the copy of a name that is absolute, or relative to where Terraform ran.
-func (f *folder) at(name string) string {
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(f.dir, name)
+// from returns the path of a name that is absolute, or relative to a folder.
+func from(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
 	}
+	return filepath.Join(dir, name)
+}
+
+// at returns a name's place in the copy.
+func (f *folder) at(name string) string {
+	name = from(f.dir, name)
 	volume := filepath.VolumeName(name)
-	return filepath.Join(f.top, strings.TrimSuffix(volume, ":"), filepath.Clean(name)[len(volume):])
+	return filepath.Join(f.top, strings.TrimSuffix(volume, ":"), name[len(volume):])
+}
+
+// resolve returns the real path of an absolute one, and notes the links on the way.
+func (f *folder) resolve(name string) string {
+	if name == filepath.Dir(name) {
+		return name
+	}
+	name = filepath.Join(f.resolve(filepath.Dir(name)), filepath.Base(name))
+	if target, err := filepath.EvalSymlinks(name); err == nil && target != name {
+		f.links[name] = target
+		return target
+	}
+	return name
 }
 
 // list adds a file or a folder to the entries, with what its links lead to.
 func (f *folder) list(ctx context.Context, root string) error {
-	if !filepath.IsAbs(root) {
-		root = filepath.Join(f.dir, root)
-	}
-	return filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
+	return filepath.WalkDir(f.resolve(from(f.dir, root)), func(name string, entry fs.DirEntry, err error) error {
 		var info fs.FileInfo
 		if err == nil {
 			info, err = entry.Info()
@@ -57,8 +73,9 @@ func (f *folder) list(ctx context.Context, root string) error {
 			return nil
 		}
 		// The folders of the tools are large, and Git's may hold a token. Terragrunt plans inside its own.
-		isTools := slices.Contains([]string{".git", ".terraform", ".terragrunt-cache"}, entry.Name()) && !strings.HasPrefix(f.dir, name+string(filepath.Separator))
-		if isTools || name == filepath.Dir(f.top) || f.entries[name] != nil {
+		isTools := slices.Contains([]string{".git", ".terraform", ".terragrunt-cache"}, entry.Name()) || name == f.dataDir
+		isOnTheWay := strings.HasPrefix(f.dir+string(filepath.Separator), name+string(filepath.Separator))
+		if isTools && !isOnTheWay || name == filepath.Dir(f.top) || f.entries[name] != nil {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -68,10 +85,7 @@ func (f *folder) list(ctx context.Context, root string) error {
 			return errTooLarge
 		}
 		if info.Mode()&fs.ModeSymlink != 0 {
-			if target, err := filepath.EvalSymlinks(name); err == nil {
-				f.links[name] = target
-				return f.list(ctx, target)
-			}
+			return f.list(ctx, name)
 		}
 		return ctx.Err()
 	})
@@ -86,8 +100,6 @@ func (f *folder) fill(ctx context.Context) error {
 		case err != nil:
 		case info.IsDir():
 			err = os.MkdirAll(place, 0o755)
-		case f.links[name] != "":
-			err = os.Symlink(f.at(f.links[name]), place)
 		case info.Mode().IsRegular():
 			err = copyFile(name, place, info)
 		}
@@ -95,20 +107,25 @@ func (f *folder) fill(ctx context.Context) error {
 			return err
 		}
 	}
+	for name, target := range f.links {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(f.at(name)), 0o755), os.Symlink(f.at(target), f.at(name))); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
 func copyFile(name, place string, info fs.FileInfo) error {
-	from, err := os.Open(name)
+	original, err := os.Open(name)
 	if err != nil {
 		return nil
 	}
-	defer from.Close()
+	defer original.Close()
 	to, err := os.Create(place)
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(to, from)
+	_, err = io.Copy(to, original)
 	return errors.Join(err, to.Close(), os.Chmod(place, info.Mode().Perm()), os.Chtimes(place, info.ModTime(), info.ModTime()))
 }
 

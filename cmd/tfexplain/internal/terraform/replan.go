@@ -11,8 +11,8 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -45,14 +45,17 @@ func Replan(ctx context.Context, wanted explain.Copy, dataDir string, timeout ti
 		return failed("there is no place for a copy: " + err.Error()), nil
 	}
 	defer func() { err = errors.Join(removeAll(home), context.Cause(ctx)) }()
-	// Terraform runs in another folder, and compares paths by their text.
+	// TMPDIR may be relative, and Terraform runs in another folder.
 	if home, err = filepath.Abs(home); err != nil {
 		return failed(err.Error()), nil
 	}
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	r := &run{wanted, tool, home, &folder{top: filepath.Join(home, "copy"), dir: wanted.Dir, entries: map[string]fs.FileInfo{}, links: map[string]string{}}}
-	if err := r.layOut(limited, cmp.Or(dataDir, ".terraform")); err != nil {
+	r := &run{wanted, tool, home, &folder{
+		top: filepath.Join(home, "copy"), dir: wanted.Dir, dataDir: from(wanted.Dir, cmp.Or(dataDir, ".terraform")),
+		entries: map[string]fs.FileInfo{}, links: map[string]string{},
+	}}
+	if err := r.layOut(limited); err != nil {
 		result = failed(fmt.Sprintf("%s cannot be copied: %v", wanted.Top, err))
 	} else {
 		result = r.plan(limited)
@@ -69,29 +72,29 @@ func failed(reason string) *explain.NewPlan {
 
 func (r *run) in(name string) string { return filepath.Join(r.home, name) }
 
+// module is an entry of modules.json.
+type module struct {
+	Key, Dir        string
+	Source, Version string `json:",omitempty"`
+}
+
 // layOut does without `init` what that would do. Only the providers are linked, from a folder that no data source is told of.
-func (r *run) layOut(ctx context.Context, dataDir string) error {
-	if !filepath.IsAbs(dataDir) {
-		dataDir = filepath.Join(r.Dir, dataDir)
-	}
-	var modules []struct {
-		Key, Dir        string
-		Source, Version string `json:",omitempty"`
-	}
-	err := cmp.Or(json.Unmarshal(r.Saved.ModuleManifest, &modules), r.folder.list(ctx, r.Top), r.folder.list(ctx, filepath.Join(dataDir, "modules")))
-	for n, module := range modules {
-		if err = cmp.Or(err, r.folder.list(ctx, module.Dir)); filepath.IsAbs(module.Dir) {
-			modules[n].Dir = r.folder.at(module.Dir)
+func (r *run) layOut(ctx context.Context) error {
+	var modules []module
+	err := cmp.Or(json.Unmarshal(r.Saved.ModuleManifest, &modules), r.folder.list(ctx, r.Top), r.folder.list(ctx, filepath.Join(r.folder.dataDir, "modules")))
+	for n, called := range modules {
+		if err = cmp.Or(err, r.folder.list(ctx, called.Dir)); filepath.IsAbs(called.Dir) {
+			modules[n].Dir = r.folder.at(called.Dir)
 		}
 	}
-	manifest, manifestErr := json.Marshal(map[string]any{"Modules": modules})
+	manifest, manifestErr := json.Marshal(map[string][]module{"Modules": modules})
 	variables, variablesErr := ctyjson.SimpleJSONValue{Value: cty.ObjectVal(r.Variables)}.MarshalJSON()
 	state, stateErr := r.Saved.State()
 	if err := cmp.Or(err, manifestErr, variablesErr, stateErr); err != nil {
 		return err
 	}
 	err = cmp.Or(r.folder.fill(ctx), write(r.in("data/modules/modules.json"), manifest), write(r.in("given.tfvars.json"), variables), write(r.in("state"), state),
-		os.Mkdir(r.in("tmp"), 0o700), os.Symlink(filepath.Join(dataDir, "providers"), r.in("data/providers")))
+		os.Mkdir(r.in("tmp"), 0o700), os.Symlink(filepath.Join(r.folder.dataDir, "providers"), r.in("data/providers")))
 	if r.Saved.LockFile != nil {
 		err = cmp.Or(err, write(r.folder.at(".terraform.lock.hcl"), r.Saved.LockFile))
 	}
@@ -141,13 +144,13 @@ func (r *run) read(ctx context.Context) *planmodel.Plan {
 	return nil
 }
 
+// withheld are the variables that would add options, encrypt the new plan, or have something written outside the copy.
+var withheld = regexp.MustCompile(`^(TF_(CLI_ARGS|ENCRYPTION|LOG|TEMP_LOG)|GIT_(DIR|WORK_TREE|INDEX_FILE)=)`)
+
 // output runs the tool in the copy, ends all that it has started, and returns all that it has printed.
 func (r *run) output(ctx context.Context, args ...string) ([]byte, error) {
 	command := newCommand(ctx, r.tool, r.folder.at(r.Dir), args...)
-	// These would add options, write logs outside the copy, or encrypt it. The variables are in the plan already.
-	command.Env = slices.DeleteFunc(command.Env, func(variable string) bool {
-		return slices.ContainsFunc([]string{"TF_CLI_ARGS", "TF_LOG", "TF_TEMP_LOG", "TF_ENCRYPTION", "GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE="}, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
-	})
+	command.Env = slices.DeleteFunc(command.Env, withheld.MatchString)
 	command.Env = append(command.Env, "TF_DATA_DIR="+r.in("data"), "TF_WORKSPACE="+cmp.Or(r.Saved.Workspace, "default"), "TMPDIR="+r.in("tmp"), "GIT_TRACE2="+r.in("git"))
 	command.Cancel, command.WaitDelay = detach(command), time.Second
 	printed, err := command.CombinedOutput()
