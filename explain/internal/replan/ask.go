@@ -176,8 +176,8 @@ func (q *inquiry) of(traced *rules.Traced, result *Result) judge.Answer {
 	if answer.Doubt = found.doubt; found.placed != "" {
 		answer.Doubt = cmp.Or(found.doubt, differsInCopy(found.placed))
 	}
-	if found.isUnread && answer.Outcome == report.Stays {
-		answer.Outcome = ""
+	if found.isUnread && answer.Outcome == report.Stays && (answer.Doubt != nil || answer.Comparison.Relation == forecast.Undecided) {
+		answer.Outcome, answer.Doubt = "", cmp.Or(answer.Doubt, answer.Comparison.Grounds, differsInCopy(traced.Instance.Address()))
 	}
 	return answer
 }

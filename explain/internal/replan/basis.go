@@ -148,7 +148,11 @@ func (q *inquiry) ofAttribute(twin *planmodel.Instance, at planmodel.Path) (foun
 func (q *inquiry) ofRead(twin, read *planmodel.Instance, at planmodel.Path) basis {
 	found := q.ofChange(twin, read).and(basis{doubt: q.whyNotToday(read, at[0].Name)})
 	if twin.Deferred() || twin.Planned() == nil {
-		return found.and(basis{isUnread: true, doubt: &report.Statement{Kind: report.NotReadEarly, Subject: read.Address()}})
+		// The model may still work out what only computes.
+		if found.isUnread = true; !world.OnlyComputes(read) {
+			found.doubt = cmp.Or(found.doubt, &report.Statement{Kind: report.NotReadEarly, Subject: read.Address()})
+		}
+		return found
 	}
 	made := basis{reads: eval.OneLookup(read.Address())}
 	if last := read.PreviousRead(); !world.OnlyComputes(read) && last.Has(at[0].Name) && !planmodel.Identical(last.At(at), twin.Planned().At(at)) {

@@ -29,7 +29,8 @@ func (c *Copies) whyNotToday(read *planmodel.Instance, result string) *report.St
 	alters := func(relation report.Kind, change *planmodel.Instance) *report.Statement {
 		return &report.Statement{Kind: report.WhichChanges, Because: &report.Statement{Kind: relation, Subject: read.Address(), Other: change.Address()}}
 	}
-	if change := c.rival(read); change != nil {
+	readers := provider.FileReaders(read.Resource.Type)
+	if change := c.rival(read); change != nil && readers == nil {
 		return alters(report.MayLookAt, change)
 	}
 	if !mayUseDisk(read) {
@@ -42,11 +43,18 @@ func (c *Copies) whyNotToday(read *planmodel.Instance, result string) *report.St
 		return alters(report.MayLookAt, change)
 	}
 	source, _ := provider.PureSourceOf(read.Resource.Type)
-	for _, argument := range source.Impure {
-		if name := planmodel.TextOf(read.Planned().Get(argument)); name != "" && c.Config.Tree != nil {
-			if why := c.WhyRewritten(read, eval.Value{Origin: &eval.Origin{Kind: eval.File, Name: c.Config.Tree.Relative(name)}}); why != nil && why.Subject != read.Address() {
-				return why
-			}
+	arguments := source.Impure
+	if readers != nil {
+		arguments = []string{readers[0].Path}
+	}
+	for _, argument := range arguments {
+		if c.Config.Tree == nil || !c.IsConfigured(read, argument) {
+			continue
+		}
+		// A name that is not known is empty, which stands for every file.
+		file := &eval.Origin{Kind: eval.File, Name: c.Config.Tree.Relative(planmodel.TextOf(read.Planned().Get(argument)))}
+		if why := c.WhyRewritten(read, eval.Value{Origin: file}); why != nil && why.Subject != read.Address() {
+			return why
 		}
 	}
 	return nil
