@@ -167,6 +167,8 @@ func TestACopyIsOnlyPlannedInPrivateAndWithoutItsBackend(t *testing.T) {
 			t.Errorf("it is given %s\n%s", options, variables)
 		case strings.Contains(seen.Files[filepath.Join(seen.Dir, "provider.tf")], "backend"):
 			t.Error("the copy has a backend")
+		case strings.Contains(seen.Files[seen.option("-state")], `"external"`):
+			t.Error("the state has data sources, which are in the way of a moved module")
 		case strings.Contains(fmt.Sprint(seen.Files), "a token in"):
 			t.Error("the copy has the files of Git or of init")
 		}

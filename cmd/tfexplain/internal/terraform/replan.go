@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
@@ -89,7 +91,7 @@ func (r *run) layOut(ctx context.Context) error {
 	}
 	manifest, manifestErr := json.Marshal(map[string][]module{"Modules": modules})
 	variables, variablesErr := ctyjson.SimpleJSONValue{Value: cty.ObjectVal(r.Variables)}.MarshalJSON()
-	state, stateErr := r.Saved.State()
+	state, stateErr := stateOf(r.Saved)
 	if err := cmp.Or(err, manifestErr, variablesErr, stateErr); err != nil {
 		return err
 	}
@@ -102,6 +104,26 @@ func (r *run) layOut(ctx context.Context) error {
 		err = cmp.Or(err, write(r.folder.at(name), content))
 	}
 	return err
+}
+
+// stateOf leaves out the data sources, which a plan reads again. The saved plan has them
+// under their new addresses already, and Terraform moves no module to where something is.
+func stateOf(saved *planmodel.SavedPlan) ([]byte, error) {
+	type resource struct {
+		Mode tfjson.ResourceMode `json:"mode"`
+		Rest jsontext.Value      `json:",embed"`
+	}
+	var state struct {
+		Resources []resource     `json:"resources"`
+		Rest      jsontext.Value `json:",embed"`
+	}
+	text, err := saved.State()
+	// The decoder's message could quote a value.
+	if err != nil || json.Unmarshal(text, &state) != nil {
+		return nil, errors.New("the state in the saved plan is damaged")
+	}
+	state.Resources = slices.DeleteFunc(state.Resources, func(r resource) bool { return r.Mode == tfjson.DataResourceMode })
+	return json.Marshal(state)
 }
 
 func (r *run) plan(ctx context.Context) *explain.NewPlan {
