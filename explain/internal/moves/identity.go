@@ -210,13 +210,13 @@ func hasSameProvider(future *eval.Evaluator, old, coming *planmodel.Instance) (i
 	if deployedBy == nil || !isShown {
 		return true, isShown && len(future.Config.ConfigurationsOf(resource)) < 2 && serving.Key.Kind == planmodel.NoKey
 	}
-	module, alias := "", ""
+	module, alias, mayInherit := "", "", true
 	if block := future.Config.ProviderOf(resource); block != nil {
 		_, alias, _ = strings.Cut(block.Name, ".")
-		module = block.ModulePath
+		// An entry with neither an alias nor a setting may be no block at all, but a module's note of what it inherits.
+		module, mayInherit = block.ModulePath, alias == "" && len(future.Config.InSource(block).Body.Names()) == 0
 	}
-	// An entry without an alias may be no block at all, but a module's note of what it inherits.
-	return deployedBy[2] == alias && deployedBy[3] == serving.Key.String() && (deployedBy[1] == module || deployedBy[1]+alias == ""), true
+	return deployedBy[2] == alias && deployedBy[3] == serving.Key.String() && (deployedBy[1] == module || deployedBy[1] == "" && mayInherit), true
 }
 
 // doubtOf says why an object may be replaced even with a moved block.
