@@ -76,7 +76,7 @@ func (l *likeness) addDifference(old *planmodel.Instance, name string) {
 // the name matches, and its place either does too or is left to the provider.
 func (l *likeness) keepsName(coming *planmodel.Instance, evaluator *eval.Evaluator) bool {
 	naming, ok := provider.NamingOf(coming.Resource.Type)
-	if !ok || stored.AtRoute(configuredIn(evaluator, coming), naming.Attribute).IsNull() {
+	if !ok || planmodel.IsEmpty(stored.AtRoute(configuredIn(evaluator, coming), naming.Attribute)) {
 		return false
 	}
 	return !slices.ContainsFunc(append([]string{naming.Attribute}, naming.Within...), func(route string) bool {
