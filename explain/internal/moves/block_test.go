@@ -1,0 +1,88 @@
+package moves_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"tfexplain/explain/internal/forecast"
+	"tfexplain/explain/internal/moves"
+	"tfexplain/explain/internal/world"
+	"tfexplain/fixtures/toy"
+)
+
+func movesOf(c *toy.Case) *moves.Moves {
+	worlds := world.New(c.Plan, c.Config())
+	found := moves.FindRenames(worlds, history{})
+	return moves.New(forecast.AtApply(worlds, found.Proved()), found)
+}
+
+// spell gives a moved block, the module that it goes into unless that is the root, and how many repetitions give keys that it rests on.
+func spell(block moves.Block) string {
+	text := toy.Words(block.From, "->", block.To)
+	if block.Module.Path != "" {
+		text = toy.Words(text, "in", block.Module.Path)
+	}
+	if len(block.Keyed) > 0 {
+		text += fmt.Sprintf(" (%d keyed)", len(block.Keyed))
+	}
+	return text
+}
+
+func TestTheWidestMovedBlockThatMovesNothingWrongly(t *testing.T) {
+	const (
+		app  = "\n-- app/main.tf --\nvariable name { default = \"a\" }\n"
+		logs = `resource aws_s3_bucket logs { bucket = "${var.name}-logs" }` + "\n"
+		data = `resource aws_s3_bucket data { bucket = "${var.name}-data" }` + "\n"
+	)
+	blocks := func(c *toy.Case) (all []string) {
+		found := movesOf(c)
+		for _, instance := range c.Plan.Changes {
+			if move := found.Renamed(instance); move != nil && move.From == instance {
+				block := found.BlockFor(move)
+				if all = append(all, spell(block)); block.Target.Block == nil {
+					c.T.Errorf("%s has no declaration to stand beside", block.To)
+				}
+			}
+		}
+		return slices.Compact(all)
+	}
+	toy.Table{
+		{"a resource", `resource aws_s3_bucket «old¦new» { bucket = "logs" }`, "old -> new"},
+		{"all of its instances at once", `resource aws_s3_bucket «old¦new» { count = 2; bucket = "logs${count.index}" }`, "old -> new"},
+		{"each alone where one is not wanted", `resource aws_s3_bucket «old¦new» { count = «2¦1»; bucket = "logs${count.index}" }`, "old[0] -> new[0] (1 keyed)"},
+		{"each alone where they change places", `resource aws_s3_bucket «old¦new» { count = 3; bucket = ["a", «"b", "c"¦"c", "b"»][count.index] }`,
+			"old[0] -> new[0] (1 keyed); old[1] -> new[2] (1 keyed); old[2] -> new[1] (1 keyed)"},
+		{"each alone where the old block is still there", `
+			resource aws_s3_bucket old { count = «1¦0»; bucket = "logs" }
+			«¦resource aws_s3_bucket new { count = 1; bucket = "logs" }»`, "old[0] -> new[0] (1 keyed)"},
+		{"each alone where the new block has an object", `
+			«resource aws_s3_bucket old { for_each = toset(["a"]); bucket = each.key }¦»
+			resource aws_s3_bucket new { for_each = toset([«¦"a", »"b"]); bucket = each.key; tags = { n = «1¦2» } }`, `old["a"] -> new["a"] (1 keyed)`},
+		{"the first index is there in any environment", `resource aws_s3_bucket logs { bucket = "logs"; «¦count = 1» }`, "logs -> logs[0]"},
+		{"a later one may not be", `resource aws_s3_bucket logs { «bucket = "logs1"¦count = 2; bucket = "logs${count.index}"» }`, "logs -> logs[1] (1 keyed)"},
+		{"nor a key", `resource aws_s3_bucket logs { bucket = "logs"; «¦for_each = toset(["a"])» }`, `logs -> logs["a"] (1 keyed)`},
+		{"from an index to none", `resource aws_s3_bucket logs { bucket = "logs"; «count = 1¦» }`, "logs[0] -> logs (1 keyed)"},
+
+		{"a module", `module «old¦new» { source = "./app" }` + app + logs + data, "old -> new"},
+		{"with all of its instances", `module «old¦new» { source = "./app"; count = 2; name = count.index }` + app + logs, "old -> new"},
+		{"one instance of it", `module app { source = "./app"; for_each = toset(["«a¦b»"]) }` + app + logs + data, `app["a"] -> app["b"] (1 keyed)`},
+		{"one that gains count", `module app { source = "./app"; «¦count = 1» }` + app + logs + data, "app -> app[0]"},
+		{"not one that loses a resource", `module «old¦new» { source = "./app" }` + app + logs + "«" + data + "¦»", "old.logs -> new.logs"},
+		{"not one that is still called", `
+			module old { source = "./«app¦empty»" }
+			«¦module new { source = "./app" }»` + app + logs + "-- empty/main.tf --\n", "old.logs -> new.logs"},
+		{"not an instance that is still there", `
+			module app { source = "./app"; for_each = toset(["a"«¦, "b"»]); name = «"x"¦each.key == "a" ? "" : "x"» }` + app + `
+			resource aws_s3_bucket logs { count = var.name == "" ? 0 : 1; bucket = var.name }`, `app["a"].logs[0] -> app["b"].logs[0] (2 keyed)`},
+		{"into a module", `«resource aws_s3_bucket logs { bucket = "a-logs" }¦module app { source = "./app" }»` + app + logs, "logs -> app.logs"},
+		{"out of one", `«module app { source = "./app" }¦resource aws_s3_bucket logs { bucket = "a-logs" }»` + app + logs, "app.logs -> logs"},
+
+		{"within a local module, for every caller", `module app { source = "./app"; count = 2; name = count.index }` + app + `resource aws_s3_bucket «old¦new» { bucket = var.name }`,
+			"old -> new in app"},
+		{"never within a downloaded one", `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + `resource aws_s3_bucket «old¦new» { bucket = "a" }`,
+			"app.old -> app.new"},
+		{"nor with a key, which differs between callers", `module app { source = "./app" }` + app + `resource aws_s3_bucket logs { bucket = "a"; for_each = toset(["«a¦b»"]) }`,
+			`app.logs["a"] -> app.logs["b"] (2 keyed)`},
+	}.Check(t, blocks)
+}

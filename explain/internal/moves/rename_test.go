@@ -1,0 +1,252 @@
+package moves_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"tfexplain/explain/internal/moves"
+	"tfexplain/explain/internal/world"
+	"tfexplain/fixtures/toy"
+	"tfexplain/planmodel"
+)
+
+// An edit to the network puts off a template and a program. Only the template is sure to answer as before.
+const deferred = `
+resource terraform_data network { input = "«a¦b»" }
+data template_file name { template = "app"; depends_on = [terraform_data.network] }
+data external program { _has = { result = "x" }; depends_on = [terraform_data.network] }
+`
+
+// history shows the same provisioners for an object that was named "proved", and for no other.
+type history struct{}
+
+func (history) SameProvisioners(old, _ *planmodel.Instance) bool {
+	return old.Resource.Name == "proved"
+}
+
+func describe(move *moves.Move) string {
+	text := toy.Words(move.From.Address(), "->", move.To.Address())
+	if move.Doubt != nil {
+		return toy.Words(text, string(move.Doubt.Kind), move.Doubt.Attribute)
+	}
+	return text
+}
+
+// renames spells each pair as "old -> new", with any doubt, and each mere candidate as "old ? new".
+func renames(c *toy.Case) (all []string) {
+	found := moves.FindRenames(world.New(c.Plan, c.Config()), history{})
+	for _, instance := range c.Plan.Changes {
+		if move := found.Renamed(instance); move != nil && move.From == instance {
+			all = append(all, describe(move))
+			if _, isProved := found.Proved()[move.To]; isProved != (move.Doubt == nil) {
+				c.T.Errorf("%s counts as proved: %t", describe(move), isProved)
+			}
+			continue
+		}
+		for _, candidate := range found.Candidates(instance) {
+			all = append(all, toy.Words(instance.Address(), "?", candidate.Address()))
+		}
+	}
+	return all
+}
+
+func TestAUniqueNameShowsIdentity(t *testing.T) {
+	toy.Table{
+		{"the same name", `resource aws_s3_bucket «old¦new» { bucket = "logs" }`, "old -> new"},
+		{"another name", `resource aws_s3_bucket «old¦new» { bucket = "«logs¦data»" }`, ""},
+		{"another type", `resource «aws_sqs_queue old¦aws_sns_topic new» { name = "jobs" }`, ""},
+		{"with other tags", `resource aws_s3_bucket «old¦new» { bucket = "logs"; tags = { team = "«a¦b»" } }`, "old -> new"},
+		{"with its tags taken away", `resource aws_s3_bucket «old¦new» { bucket = "logs"; «tags = { team = "a" }¦» }`, "old -> new"},
+		{"with a setting that an update adds", `resource aws_iam_role «old¦new» { name = "app"; «¦description = "App"» }`, "old -> new"},
+		{"with a changed setting, of which some values force", `resource aws_iam_role «old¦new» { name = "app"; description = "«a¦b»" }`,
+			"old -> new may_differ_after_move description"},
+		{"with a change that forces a replacement", `resource aws_iam_role «old¦new» { name = "app"; path = "«/a/¦/b/»" }`, ""},
+		{"in another region", `resource aws_sqs_queue «old¦new» { name = "jobs"; region = "«eu-west-1¦us-east-1»" }`, "old ? new"},
+		{"in the region that the provider fills in", `resource aws_sqs_queue «old¦new» { name = "jobs"; _has = { region = "eu-west-1" } }`, "old -> new"},
+		{"in a place that is unset either way", `resource aws_security_group «old¦new» { name = "web"; vpc_id = «""¦null» }`, "old -> new"},
+		{"a name that a template will give again", deferred + `resource aws_iam_role «old¦new» { name = data.template_file.name.rendered }`, "old -> new"},
+		{"a name that a template will change", deferred + `resource aws_iam_role «old¦new» { name = "${data.template_file.name.rendered}-«a¦b»" }`, ""},
+		{"a name that nobody knows yet", deferred + `resource aws_iam_role «old¦new» { name = data.external.program.result }`, "old ? new"},
+		{"a name in a place that nobody knows yet", deferred + `resource aws_security_group «old¦new» { name = "web"; vpc_id = data.external.program.result }`, "old ? new"},
+		{"a name that the provider makes up", `resource aws_iam_role «old¦new» { name_prefix = "app"; _has = { name = "app123" } }`, "old ? new"},
+		{"a name that is empty", `resource aws_iam_role «old¦new» { name = ""; path = "/app/" }`, "old ? new"},
+		{"an id that is nothing but its arguments", `resource aws_route_table_association «old¦new» { subnet_id = "subnet-1"; route_table_id = "rtb-1"; _has = { id = "subnet-1/rtb-1" } }`,
+			"old -> new"},
+		{"an id with more in it", `resource aws_route_table_association «old¦new» { subnet_id = "subnet-1"; _has = { id = "subnet-1/7" } }`, "old ? new"},
+		{"such an id beside an argument that may differ", deferred + `resource acme_box «old¦new» { zone = "a"; owner = data.external.program.result; _has = { id = "a" } }`, "old ? new"},
+		{"an id that spells a number by chance", `resource acme_box «old¦new» { size = 7; _has = { id = "7" } }`, "old ? new"},
+		{"no id at all", `resource acme_box «old¦new» { size = 7; _has = { id = "" } }`, "old ? new"},
+		{"two that swap their blocks", `
+			resource aws_s3_bucket «a¦c» { bucket = "«logs¦data»" }
+			resource aws_s3_bucket «b¦d» { bucket = "«data¦logs»" }`,
+			"a -> d; b -> c"},
+		{"a name within a place that is renamed too", `
+			resource aws_eks_cluster «a¦b» { name = "main"; _has = { arn = "arn:main" } }
+			resource aws_ecs_service «c¦d» { name = "web"; cluster = aws_eks_cluster.«a¦b».arn }`,
+			"c -> d; a -> b"},
+	}.Check(t, renames)
+}
+
+func TestEqualArgumentsDoNotShowIdentity(t *testing.T) {
+	const disk = `resource aws_ebs_volume «old¦new» { size = 10 }` + "\n"
+	toy.Table{
+		{"nothing uses it", disk, "old ? new"},
+		{"it has no arguments either", `resource random_uuid «old¦new» {}`, "old ? new"},
+		{"and so has another", "resource random_uuid «a¦c» {}\nresource random_uuid «b¦d» {}", ""},
+		{"it has only tags, and they differ", `resource random_uuid «old¦new» { tags = { a = «1¦2» } }`, ""},
+		{"what used it now uses the new one", disk + `resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id }`, "old -> new"},
+		{"through a template", disk + `
+			data template_file mount { template = "$${id}"; vars = { id = aws_ebs_volume.«old¦new».id } }
+			resource terraform_data user { triggers_replace = data.template_file.mount.rendered }`, "old -> new"},
+		{"its user is renamed too", disk + `resource aws_iam_role «a¦b» { name = "app"; description = aws_ebs_volume.«old¦new».id }`, "old -> new; a -> b"},
+		{"its tags change too", `
+			resource aws_ebs_volume «old¦new» { size = 10; tags = { owner = "«a¦b»" } }
+			resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id }`, "old ? new"},
+		{"its user is edited", disk + `resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id; input = "«a¦b»" }`, "old ? new"},
+		{"its user has other tags", disk + `resource aws_volume_attachment user { volume_id = aws_ebs_volume.«old¦new».id; tags = { tenant = "«a¦b»" } }`, "old ? new"},
+		{"its user may be edited", deferred + disk + `resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id; input = data.external.program.result }`, "old ? new"},
+		{"it may be edited itself", deferred + `
+			resource aws_ebs_volume «old¦new» { size = 10; kms_key_id = data.external.program.result }
+			resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id }`, "old ? new"},
+		{"something new uses it too", disk + `
+			resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id }
+			«¦resource null_resource other { triggers = { id = aws_ebs_volume.new.id } }»`, "old ? new"},
+		{"something that used it goes for good", disk + `
+			resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id }
+			«resource null_resource other { triggers = { id = aws_ebs_volume.old.id } }¦»`, "old ? new"},
+		{"something else goes for good", disk + `
+			resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id }
+			«resource null_resource other {}¦»`, "old -> new"},
+		{"its user takes only what any such object would give", `
+			resource aws_ebs_volume «old¦new» { size = 10; _has = { type = "gp3" } }
+			resource terraform_data user { triggers_replace = «"gp3"¦aws_ebs_volume.new.type» }`, "old ? new"},
+		{"one tenant leaves and another comes", `
+			resource aws_efs_file_system files { for_each = toset(["«acme¦globex»"]); encrypted = true }
+			resource aws_iam_role reader { for_each = toset(["«acme¦globex»"]); name = each.key; description = aws_efs_file_system.files[each.key].id }`,
+			`files["acme"] ? files["globex"]`},
+		{"without the source, the known values of its user must do", `_plan { evidence = "json" }` + "\n" + disk + `
+			resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id }`, "old -> new move_needs_source"},
+	}.Check(t, renames)
+}
+
+func TestABlockThatOnlyGainsKeysKeepsItsObject(t *testing.T) {
+	toy.Table{
+		{"count", `resource aws_ebs_volume disk { size = 10; «¦count = 1» }`, "disk -> disk[0]"},
+		{"for_each", `resource aws_ebs_volume disk { size = 10; «¦for_each = toset(["a"])» }`, `disk -> disk["a"]`},
+		{"not two that look alike", `resource aws_ebs_volume disk { size = 10; «¦count = 2» }`, "disk ? disk[0]; disk ? disk[1]"},
+		{"of two, the one that needs no update", `resource aws_ebs_volume disk { size = 10; «¦count = 2»; tags = { n = «1¦count.index» } }`, "disk -> disk[1]"},
+		{"not where both need one", `resource aws_ebs_volume disk { size = 10; «¦count = 2»; tags = { n = «7¦count.index» } }`, "disk ? disk[0]; disk ? disk[1]"},
+		{"not with another size", `resource aws_ebs_volume disk { size = «10¦20»; «¦count = 1» }`, ""},
+		{"not under another name", `resource aws_ebs_volume «old¦new» { size = 10; «¦count = 1» }`, "old ? new[0]"},
+		{"not from one key to another", `resource aws_ebs_volume disk { size = 10; for_each = toset(["«a¦b»"]) }`, `disk["a"] ? disk["b"]`},
+		{"not where a new resource uses it", `
+			resource aws_ebs_volume disk { size = 10; «¦count = 1» }
+			«¦resource terraform_data user { triggers_replace = aws_ebs_volume.disk[0].id }»`, "disk ? disk[0]"},
+		{"nor one that is edited", `
+			resource aws_ebs_volume disk { size = 10; «¦count = 1» }
+			resource terraform_data user { triggers_replace = [aws_ebs_volume.disk«¦[0]».id, "«a¦b»"] }`, "disk ? disk[0]"},
+		{"nor one with other tags", `
+			resource aws_ebs_volume disk { size = 10; «¦count = 1» }
+			resource aws_volume_attachment user { volume_id = aws_ebs_volume.disk«¦[0]».id; tags = { tenant = "«a¦b»" } }`, "disk ? disk[0]"},
+	}.Check(t, renames)
+}
+
+func TestAModuleThatMovesWholeKeepsItsObjects(t *testing.T) {
+	app := func(call string, more ...string) string {
+		return "module " + call + "\n-- app/main.tf --\nvariable size { default = 10 }\nresource aws_ebs_volume disk { size = var.size }\n" + strings.Join(more, "\n")
+	}
+	const renamed, rekeyed = `«old¦new» { source = "./app" }`, `app { source = "./app"; for_each = toset(["«a¦b»"]) }`
+	toy.Table{
+		{"a renamed call", app(renamed, `resource random_uuid token {}`), "old.disk -> new.disk; old.token -> new.token"},
+		{"a call that gains count", app(`app { source = "./app"; «¦count = 1» }`), "app.disk -> app[0].disk"},
+		{"twins stay apart by their names", app(renamed, `resource aws_ebs_volume twin { size = 10 }`), "old.disk -> new.disk; old.twin -> new.twin"},
+		{"its data sources do not count", app(renamed, `data template_file text { template = "a" }`), "old.disk -> new.disk"},
+		{"not with another input", app(`«old¦new» { source = "./app"; size = «10¦20» }`, `resource random_uuid token {}`), "old.token ? new.token"},
+		{"not with other tags", app(renamed, `resource aws_s3_bucket logs { bucket = "logs"; tags = { a = «1¦2» } }`), "old.disk ? new.disk; old.logs -> new.logs"},
+		{"not if it gains a resource", app(renamed, `«¦resource random_uuid token {}»`), "old.disk ? new.disk"},
+		{"not if it loses one", app(renamed, `«resource random_uuid token {}¦»`), "old.disk ? new.disk"},
+		{"not if one is renamed within it", app(renamed, `resource aws_s3_bucket «a¦b» { bucket = "logs" }`), "old.disk ? new.disk; old.a -> new.b"},
+		{"another key may be another tenant", app(rekeyed), `app["a"].disk ? app["b"].disk`},
+		{"unless a unique name goes with it", app(rekeyed, `resource aws_s3_bucket logs { bucket = "logs" }`),
+			`app["a"].disk -> app["b"].disk; app["a"].logs -> app["b"].logs`},
+		{"two calls, each known by a name", `
+			module «a¦c» { source = "./app"; name = "one" }
+			module «b¦d» { source = "./app"; name = "two" }` + `
+-- app/main.tf --
+			variable name {}
+			resource aws_s3_bucket logs { bucket = var.name }
+			resource random_uuid token {}`,
+			"a.logs -> c.logs; a.token -> c.token; b.logs -> d.logs; b.token -> d.token"},
+		{"the root module is no module that moves", `
+			«resource random_uuid token {}¦module app { source = "./app" }»` + "\n-- app/main.tf --\nresource random_uuid token {}", "token ? app.token"},
+		{"nor one that is moved to", `
+			«module app { source = "./app" }¦resource random_uuid token {}»` + "\n-- app/main.tf --\nresource random_uuid token {}", "app.token ? token"},
+	}.Check(t, renames)
+}
+
+func TestWhatRulesAPairOut(t *testing.T) {
+	const (
+		providers = "provider aws {}\nprovider aws { alias = \"other\" }\n"
+		logs      = "\n-- app/main.tf --\nresource aws_s3_bucket logs { bucket = \"logs\" }\n"
+	)
+	toy.Table{
+		{"a removed block", `
+			resource aws_s3_bucket «old¦new» { bucket = "logs" }
+			«¦removed { from = aws_s3_bucket.old }»`, ""},
+		{"not one for another resource", `
+			resource aws_s3_bucket «old¦new» { bucket = "logs" }
+			«¦removed { from = aws_s3_bucket.ol }»`, "old -> new"},
+		{"a removed block for its module", "module «old¦new» { source = \"./app\" }\n«¦removed { from = module.old }»" + logs, ""},
+		{"another provider configuration", providers + `resource aws_s3_bucket «old¦new» { bucket = "logs"; «¦provider = aws.other» }`, ""},
+		{"another that a call passes in", providers + `module «old¦new» { source = "./app"; «¦providers = { aws = aws.other }» }` + logs, ""},
+		{"one that a module has of its own", `module «old¦new» { source = "./app" }` + logs + `«¦provider aws { region = "us-east-1" }»`, ""},
+		{"not an empty block there, which only stands for the caller's", `module «old¦new» { source = "./app" }` + logs + `provider aws {}`, "old.logs -> new.logs"},
+		{"not the same alias", providers + `resource aws_s3_bucket «old¦new» { bucket = "logs"; provider = aws.other }`, "old -> new"},
+		{"an object that was deleted outside is made again where it was", `
+			«resource aws_s3_bucket old { bucket = "logs" }¦»
+			resource aws_s3_bucket new { bucket = "logs"; _drift = null }`, ""},
+		{"a provisioner that the history does not show", `resource aws_s3_bucket «old¦new» { bucket = "logs"; provisioner local-exec { command = "seed" } }`, "old ? new"},
+		{"not one that it does", `resource aws_s3_bucket «proved¦new» { bucket = "logs"; provisioner local-exec { command = "seed" } }`, "proved -> new"},
+	}.Check(t, renames)
+}
+
+func TestAMoveThatMayNotKeepTheObjectIsInDoubt(t *testing.T) {
+	const bucket = `resource aws_s3_bucket «old¦new» { bucket = "logs" }` + "\n"
+	toy.Table{
+		{"it is tainted", `resource aws_s3_bucket «old¦new» { bucket = "logs"; _is = "tainted" }`, "old -> new is_tainted_where_it_is"},
+		{"the source is not at hand", bucket + `_plan { evidence = "json" }`, "old -> new move_needs_source"},
+		{"an argument may differ", deferred + `resource aws_iam_role «old¦new» { name = "app"; path = data.external.program.result }`, "old -> new may_differ_after_move path"},
+		{"not one that will be the same", deferred + `resource aws_iam_role «old¦new» { name = "app"; path = data.template_file.name.rendered }`, "old -> new"},
+		{"a member of a set may differ, or be in another place", deferred + `
+			resource aws_launch_configuration «old¦new» { name = "app"; security_groups = [«"app", "web"¦"web", data.template_file.name.rendered»] }`,
+			"old -> new may_differ_after_move security_groups"},
+		{"an argument that forces is no longer set", `resource aws_iam_role «old¦new» { name = "app"; «path = "/a/"¦» }`, "old -> new may_differ_after_move path"},
+		{"not one that an update takes away", `resource aws_iam_role «old¦new» { name = "app"; «description = "App"¦» }`, "old -> new"},
+		{"not one that was zero", `resource aws_s3_bucket «old¦new» { bucket = "logs"; «object_lock_enabled = false¦» }`, "old -> new"},
+		{"not a block that the service fills in", `
+			resource aws_ecr_repository «old¦new» { name = "app"; «encryption_configuration { encryption_type = "AES256"; kms_key = "" }¦» }`, "old -> new"},
+		{"but one that somebody set", `
+			resource aws_ecr_repository «old¦new» { name = "app"; «encryption_configuration { encryption_type = "KMS"; kms_key = "" }¦» }`,
+			"old -> new may_differ_after_move encryption_configuration"},
+		{"not what a block leaves to the provider", `
+			resource aws_launch_configuration «old¦new» { name = "app"; metadata_options { http_tokens = "required"; http_endpoint = «"enabled"¦null» } }`, "old -> new"},
+		{"only the saved plan shows which of two providers made it", bucket + `
+			provider aws { alias = "other" }
+			_plan { evidence = "source" }`, "old -> new may_have_other_provider"},
+		{"with one provider there is no need", bucket + `_plan { evidence = "source" }`, "old -> new"},
+		{"a doubt spreads to what takes a value from it", `
+			resource aws_s3_bucket «old¦new» { bucket = "logs"; _is = "tainted" }
+			resource aws_iam_role «a¦b» { name = "app"; path = aws_s3_bucket.«old¦new».id }`,
+			"a -> b may_differ_after_move path; old -> new is_tainted_where_it_is"},
+	}.Check(t, renames)
+}
+
+func TestManyRenamesAreToldApartByTheirRarestArgument(t *testing.T) {
+	count := func(c *toy.Case) []string {
+		return []string{fmt.Sprint(strings.Count(strings.Join(renames(c), ""), "->"), " pairs")}
+	}
+	toy.Table{
+		{"each has a name", `resource aws_iam_role all { «count = 70¦for_each = toset([for n in range(70) : "r${n}"])»; path = "/"; name = «"r${count.index}"¦each.key» }`, "70 pairs"},
+	}.Check(t, count)
+}
