@@ -55,10 +55,12 @@ func (o *Order) Before(node deferral.Node) []deferral.Edge { return o.source.Rul
 // waitAt is false for an edge to what has nothing to wait for in it.
 func (o *Order) waitAt(edge deferral.Edge) (Wait, bool) {
 	resource := edge.Resource()
-	if resource == nil || resource.Name.IsData() && (provider.IsPure(resource.Name.Type) || provider.IsAmbient(resource.Name.Type)) && !resource.HasConditions {
+	if resource == nil {
 		return Wait{}, false
 	}
-	return Wait{resource, edge.Key}, !o.source.IsOff(resource)
+	pure, isPure := provider.PureSourceOf(resource.Name.Type)
+	doesNothing := resource.Name.IsData() && (isPure && pure.Writes == "" || provider.IsAmbient(resource.Name.Type)) && !resource.HasConditions
+	return Wait{resource, edge.Key}, !doesNothing && !o.source.IsOff(resource)
 }
 
 // Nearest returns what some edges lead to, as far as the first resources. Edges along a chain share the result.
