@@ -161,13 +161,14 @@ func (s *stage) mayBeDeleted(instance *planmodel.Instance) bool {
 }
 
 // usesAny is true for a deployed object that takes a value from one of some blocks, or may hold on to one that goes for good.
+// One whose whole change is needless only waits for that.
 func (s *stage) usesAny(user *planmodel.Instance, deleted map[string]bool) bool {
 	return slices.ContainsFunc(user.StateDependencies(), func(address string) bool {
 		if !deleted[address] {
 			return false
 		}
 		used := s.of(s.changed[address][0])
-		return user.Removed() || used.instances[0].Removed() || slices.ContainsFunc(s.of(user).inputs, func(in input) bool { return in.block == used })
+		return user.Removed() || used.instances[0].Removed() && s.of(user).hasOwnChange || slices.ContainsFunc(s.of(user).inputs, func(in input) bool { return in.block == used })
 	})
 }
 
