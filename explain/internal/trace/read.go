@@ -4,6 +4,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"tfexplain/explain/internal/deferral"
+	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
@@ -78,11 +79,31 @@ func (t *Tracer) upstream(changes *deferral.Upstream) *Step {
 		t.upstreams[changes], step = nil, &Step{}
 		for _, instance := range changes.Instances {
 			step.link(t.Change(instance), false)
+			step.link(t.besideReplacement(instance), false)
 		}
 		for _, above := range changes.Above {
 			step.link(t.upstream(above), false)
 		}
 		t.upstreams[changes] = step
+	}
+	return step
+}
+
+// besideReplacement is for the changes that would be left of a needless replacement, and would still defer a read. It is nil if there are none.
+func (t *Tracer) besideReplacement(instance *planmodel.Instance) *Step {
+	if !instance.Replaced() || !t.ahead.Replacement(instance).IsSame() {
+		return nil
+	}
+	step := &Step{Says: about(report.IsPending, instance), Range: t.rangeOf(instance, "")}
+	for _, name := range world.ChangedNames(instance) {
+		path := world.PathTo(name)
+		isKnownArgument := instance.Planned().At(path).IsWhollyKnown() && t.IsConfigured(instance, name) && !t.Planned.Resource(instance).Ignores(name)
+		if isKnownArgument && t.ahead.Value(instance, path).Relation == forecast.Different {
+			step.link(t.Attribute(instance, path), false)
+		}
+	}
+	if step.isBare() {
+		return nil
 	}
 	return step
 }
