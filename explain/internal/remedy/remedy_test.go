@@ -1,0 +1,144 @@
+package remedy_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"tfexplain/explain"
+	"tfexplain/fixtures/toy"
+)
+
+// fix spells the patch as the lines that it removes and adds, or else says why the last finding has none.
+func fix(loosensOrder bool) func(*toy.Case) []string {
+	return func(c *toy.Case) (all []string) {
+		explained, patch, err := explain.Fix(c.T.Context(), c.Evidence, explain.Options{}, loosensOrder)
+		c.Must(err)
+		for _, file := range patch.Files {
+			before, after := linesOf(file.Before), linesOf(file.After)
+			all = slices.Concat(all, missing("-", before, after), missing("+", after, before))
+		}
+		if status := explained.Findings[len(explained.Findings)-1].Patch; len(all) == 0 && status.Declined != nil {
+			return []string{"no: " + string(status.Declined.Kind)}
+		}
+		return all
+	}
+}
+
+// linesOf puts the name of its top-level block in front of each argument. It leaves out the variable that passes a wait in.
+func linesOf(content []byte) (lines []string) {
+	block, depth := "", 0
+	for line := range strings.Lines(string(content)) {
+		words := strings.Fields(line)
+		if depth == 0 && len(words) > 1 {
+			block = strings.Trim(words[len(words)-2], `"`)
+		} else if strings.Contains(line, "=") && block != "wait_for" {
+			lines = append(lines, toy.Words(block+":", strings.Join(words, " ")))
+		}
+		depth += strings.Count(line, "{") - strings.Count(line, "}")
+	}
+	return lines
+}
+
+func missing(sign string, lines, others []string) (all []string) {
+	for _, line := range lines {
+		if !slices.Contains(others, line) {
+			all = append(all, sign+line)
+		}
+	}
+	return all
+}
+
+const (
+	network = `resource terraform_data network { input = "«a¦b»" }` + "\n"
+	wait    = "depends_on = [terraform_data.network]"
+	server  = "\nresource terraform_data server { triggers_replace = data.template_file.boot.rendered }\n"
+)
+
+func boot(arguments string) string { return "\ndata template_file boot { " + arguments + " }" }
+
+// app calls a module in which a server takes an id, and a script from a template.
+func app(arguments string, more ...string) string {
+	return "\nmodule app { source = \"./app\"; " + arguments + " }\n-- app/main.tf --\nvariable id { default = 0 }" + boot(`template = "start"`) + `
+		resource terraform_data server { input = var.id; triggers_replace = data.template_file.boot.rendered }
+	` + strings.Join(more, "\n")
+}
+
+func TestTheFixForEachCause(t *testing.T) {
+	toy.Table{
+		{"depends_on moves from a template to its user", network + boot(`template = "start"; `+wait) + server, "-boot: depends_on = [network]; +server: depends_on = [network]"},
+		{"a reference goes through a local", network + boot(`template = "$${id}"; vars = { id = terraform_data.network.id }`) + server,
+			"-boot: vars = { id = network.id }; +locals: network_id = network.id; +boot: vars = { id = local.network_id }"},
+		{"which does not help a read with a condition", network + "locals { id = terraform_data.network.id }" + boot(`template = local.id; lifecycle { postcondition { condition = true } }`) + server,
+			"no: move_condition.declined"},
+		{"a call's depends_on goes where its inputs give the order", network + app("id = terraform_data.network.id; "+wait), "-app: depends_on = [network]"},
+		{"a rename gets a moved block", `resource aws_s3_bucket «old¦new» { bucket = "logs" }`, "+moved: from = old; +moved: to = new"},
+		{"a list that shifts gets keys", `
+			locals { names = [«"a", ¦»"b"] }
+			resource aws_sqs_queue q { count = length(local.names); name = local.names[count.index] }`,
+			`-q: count = length(local.names); -q: name = local.names[count.index]; +q: for_each = toset(local.names); +q: name = each.value; +moved: from = q[1]; +moved: to = q["b"]`},
+		{"an etag is worked out from the same content", `resource aws_s3_object code { content = "a"; tags = { a = «1¦2» }; _has = { etag = md5("a") } }` +
+			boot(`template = "$${etag}"; vars = { etag = aws_s3_object.code.etag }`) + server,
+			"-boot: vars = { etag = code.etag }; +locals: code_etag = md5(code.content); +boot: vars = { etag = local.code_etag }"},
+		{"only where that gives the deployed one", `resource aws_s3_object code { content = "a"; tags = { a = «1¦2» }; _has = { etag = "multipart-2" } }` +
+			boot(`template = "$${etag}"; vars = { etag = aws_s3_object.code.etag }`) + server, "no: hash_the_input.not_deployed"},
+		{"a real change gets no patch", network + boot(`template = "«start¦stop»"; `+wait) + server, ""},
+	}.Check(t, fix(false))
+}
+
+func TestADefaultPatchIsRightForEveryInput(t *testing.T) {
+	const (
+		passed = "+server: depends_on = [var.wait_for]; "
+		mounts = `resource terraform_data mount { count = 2; input = "«a¦b»" }`
+		list   = `variable names { default = [«"a", ¦»"b"] }` + "\n"
+	)
+	vpc := func(nat string) string {
+		return "variable nat { default = 0 }\nmodule vpc { source = \"./vpc\"; nat = " + nat + " }" + app("id = module.vpc.id; depends_on = [module.vpc]") + "\n-- vpc/main.tf --\n" + network + `
+			variable nat {}
+			resource terraform_data nat { count = var.nat }
+			output id { value = terraform_data.network.id }`
+	}
+	lookup := func(dataType, arguments string) string {
+		return network + "resource aws_sns_topic anchor {}\ndata " + dataType + " read { " + arguments + "; " + wait + " }\nresource terraform_data server { triggers_replace = data." + dataType + ".read.id }"
+	}
+	toy.Table{
+		{"an input that orders one instance does not stand in for the wait", mounts + app("id = terraform_data.mount[0].id; depends_on = [terraform_data.mount]"),
+			passed + "-app: depends_on = [mount]; +app: wait_for = [mount]"},
+		{"nor one that leaves out a block of another environment", vpc("var.nat"), passed + "-app: depends_on = [vpc]; +app: wait_for = [vpc]"},
+		{"a block that no environment has does not count", vpc("0"), "-app: depends_on = [vpc]"},
+		{"a lookup in the module keeps the whole wait", network + app("id = terraform_data.network.id; "+wait, `data local_file token { filename = "token" }`),
+			passed + "+token: depends_on = [var.wait_for]; -app: depends_on = [network]; +app: wait_for = [network]"},
+		{"the provider's region goes free", lookup("aws_region", `_has = { id = "eu-west-1" }`), "-read: depends_on = [network]; +server: depends_on = [network]"},
+		{"zones do not", lookup("google_compute_zones", ""), "no: only_by_loosening"},
+		{"nor a subnet, however stable", lookup("aws_subnet", `vpc_id = "vpc-1"`), "no: only_by_loosening"},
+		{"nor a parameter", lookup("aws_ssm_parameter", `name = "/token"`), "no: only_by_loosening"},
+		{"one environment's list is not written down as keys", list + `resource aws_sqs_queue q { count = length(var.names); name = var.names[count.index] }`, "no: use_for_each.varies"},
+		{"nor its move between keys", `variable key { default = "«a¦b»" }` + "\n" + `resource aws_s3_bucket logs { for_each = toset([var.key]); bucket = "logs" }`, "no: add_moved.keys_vary"},
+		{"keys that no input can alter are", `resource aws_s3_bucket logs { for_each = toset(["«a¦b»"]); bucket = "logs" }`, `+moved: from = logs["a"]; +moved: to = logs["b"]`},
+		{"no move for an object that is tainted", `resource aws_s3_bucket «old¦new» { bucket = "logs"; _is = "tainted" }`, "no: is_tainted_where_it_is"},
+		{"a module that another root calls is not edited for one caller's inputs", `module app { source = "./app" }
+-- other/main.tf --
+			module app { source	= "../app" }
+-- app/main.tf --
+			resource aws_s3_object code { content = "a"; tags = { a = «1¦2» }; _has = { etag = md5("a") } }` +
+			boot(`template = "$${etag}"; vars = { etag = aws_s3_object.code.etag }`) + server, "no: has_other_caller"},
+		{"a local would pass on a mark that the template drops", `
+			resource tls_private_key host { _has = { private_key_pem = "key" } }
+			resource aws_s3_object code { content = tls_private_key.host.private_key_pem; tags = { a = «1¦2» }; _has = { etag = md5("key") } }
+			locals { etag = aws_s3_object.code.etag }` + boot(`template = "$${etag}"; vars = { etag = local.etag }; depends_on = [aws_s3_object.code]`) + server, "no: would_be_sensitive"},
+		{"a downloaded module is never edited", `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + network + boot(`template = "start"; `+wait) + server, "no: is_downloaded"},
+	}.Check(t, fix(false))
+}
+
+func TestGivingAWaitUpIsATrade(t *testing.T) {
+	subnets := func(tag string) string {
+		return `resource aws_subnet network { tags = { ` + tag + ` = "«a¦b»" } }
+			data aws_subnets read { tags = { Tier = "b" }; depends_on = [aws_subnet.network] }
+			resource terraform_data server { triggers_replace = data.aws_subnets.read.id }`
+	}
+	toy.Table{
+		{"the lookup goes free, and its user waits", subnets("Team"), "-read: depends_on = [network]; +server: depends_on = [network]"},
+		{"not where that would hide a real change", subnets("Tier"), "no: keeps_its_wait"},
+		{"a safe edit is preferred", network + app("id = 1; "+wait), "+server: depends_on = [var.wait_for]; -app: depends_on = [network]; +app: wait_for = [network]"},
+	}.Check(t, fix(true))
+}
