@@ -32,7 +32,7 @@ func (j *Judge) takesNewValue(change *Change) (Judgement, bool) {
 	}
 	if instance.Triggered() {
 		for _, trigger := range j.ahead.Planned.Triggers(instance) {
-			if len(trigger.Path) == 0 && trigger.Instance.Replaced() && j.isReal(trigger.Instance) {
+			if len(trigger.Path) == 0 && j.isReal(trigger.Instance) {
 				return Judgement{Verdict: report.Real, Grounds: &report.Statement{Kind: report.TriggerChanges, Subject: trigger.Instance.Address()}}, true
 			}
 			if len(trigger.Path) == 1 && j.marked(trigger.Instance, trigger.Path[0].Name) != cty.NilVal {
@@ -67,7 +67,7 @@ func (j *Judge) mayTakeNewValue(instance *planmodel.Instance, path planmodel.Pat
 
 func (j *Judge) newSourceOf(value eval.Value) (source *eval.Origin) {
 	value.Origin.Walk(map[*eval.Origin]bool{}, func(origin *eval.Origin) bool {
-		if source == nil && origin.Kind == eval.Attribute && len(origin.Path) > 0 && j.marked(origin.Instance, origin.Path[0].Name) != cty.NilVal {
+		if source == nil && len(origin.Path) > 0 && j.marked(origin.Instance, origin.Path[0].Name) != cty.NilVal {
 			source = origin
 		}
 		return source == nil
@@ -122,18 +122,12 @@ func (j *Judge) isReal(instance *planmodel.Instance) bool {
 
 // marked returns an attribute's deployed value with the mark after the part that is sure to be new, or cty.NilVal.
 func (j *Judge) marked(instance *planmodel.Instance, name string) cty.Value {
-	if !instance.Resource.IsManaged() || instance.Deployed() == nil || !instance.Planned().Unknown(name) || j.ahead.IsConfigured(instance, name) {
+	if !instance.Planned().Unknown(name) || j.ahead.IsConfigured(instance, name) {
 		return cty.NilVal
 	}
-	deployed := instance.Deployed().Get(name)
-	text := planmodel.TextOf(deployed)
+	text := planmodel.TextOf(instance.Deployed().Get(name))
 	for _, part := range j.newParts(instance, name) {
-		at := strings.LastIndex(text, part)
-		switch {
-		case part == "" || at < 0 || !j.isReal(instance):
-		case deployed.Type() == cty.Number:
-			return cty.MustParseNumberVal(mark)
-		default:
+		if at := strings.LastIndex(text, part); part != "" && at >= 0 && j.isReal(instance) {
 			return cty.StringVal(text[:at+len(part)] + mark + text[at+len(part):])
 		}
 	}
@@ -156,7 +150,7 @@ func (j *Judge) newParts(instance *planmodel.Instance, name string) (parts []str
 			}
 		}
 	}
-	if naming, ok := provider.NamingOf(resourceType); ok && instance.Replaced() && provider.Identifies.Fits(resourceType, name) {
+	if naming, ok := provider.NamingOf(resourceType); ok && provider.Identifies.Fits(resourceType, name) {
 		old, coming := stored.AtRoute(deployed.Get, naming.Attribute), stored.AtRoute(instance.Planned().Get, naming.Attribute)
 		text := planmodel.TextOf(old)
 		endsWithIt := regexp.MustCompile(`(^|[/:])` + regexp.QuoteMeta(text) + `$`).MatchString(planmodel.TextOf(deployed.Get(name)))
