@@ -81,6 +81,11 @@ func TestADifferenceThatAProviderMakesProvesNothing(t *testing.T) {
 		{"beside an edit behind a read", deferred + `
 			resource aws_elasticache_cluster cache { cluster_id = "Main"; engine = "${data.template_file.boot.rendered}«1¦2»"; _forces = ["engine"]; _has = { cluster_id = "main" } }`,
 			"cache real"},
+		{"a read that waits for such a resource does not hide an edit", group + `
+			data template_file boot { template = "«a¦b»"; depends_on = [aws_db_subnet_group.db] }
+			resource terraform_data server { triggers_replace = data.template_file.boot.rendered }`,
+			"db unknown; server real"},
+		{"line endings that may matter are no habit of a provider's", `resource terraform_data server { triggers_replace = "key=1«¦\r»\n" }`, "server real"},
 		{"a value that the import left out", `resource aws_key_pair admin { public_key = "ssh-ed25519 A"; _has = { public_key = null } }`,
 			"admin unknown"},
 	}.Check(t, verdicts)
@@ -104,6 +109,8 @@ func TestVerdictOnTriggers(t *testing.T) {
 			"key real; server real after key"},
 		{"a replacement that takes such an id", key + `resource terraform_data lock { triggers_replace = terraform_data.key.id }` + server("terraform_data.lock"),
 			"key real; lock real after key; server real"},
+		{"an update that does", key + `resource terraform_data lock { input = terraform_data.key.id }` + server("terraform_data.lock"),
+			"key real; server real"},
 		{"an attribute that a real replacement may keep", `resource aws_instance web { ami = "«a¦b»"; _has = { availability_zone = "a" } }` + server("aws_instance.web.availability_zone"),
 			"web real; server unknown"},
 	}.Check(t, verdicts)
@@ -114,6 +121,7 @@ func TestWhatTakesANewValueFromARealChangeIsReal(t *testing.T) {
 	const (
 		key      = `resource terraform_data key { triggers_replace = "«a¦b»" }` + "\n"
 		instance = `resource aws_instance web { ami = "«a¦b»"; _has = { id = "i-0123456789abcdef0", arn = "arn:aws:ec2:::instance/i-0123456789abcdef0", private_ip = "10.0.0.1" } }`
+		task     = `resource aws_ecs_task_definition app { cpu = «1¦2»; _has = { revision = 1, arn_without_revision = "arn:aws:ecs:eu-west-1:1:task-definition/app" } }`
 		version  = `; _has = { latest_version = 3 }; _renews = ["latest_version"] }`
 	)
 	role := func(arguments string) string {
@@ -133,6 +141,13 @@ func TestWhatTakesANewValueFromARealChangeIsReal(t *testing.T) {
 			"key real; user real after key"},
 		{"not a part that may be the same", key + user(`substr(terraform_data.key.id, 0, 1)`), "key real; user unknown"},
 		{"not a test of it", key + user(`terraform_data.key.id == "" ? "a" : "b"`), "key real; user unknown"},
+		{"nor a branch that an unknown value picks", key + instance + user(`aws_instance.web.private_ip == null ? terraform_data.key.id : "a"`), "web real; key real; user unknown"},
+		{"nor a fallback for what the provider adds to a block", deferred + key + `
+			resource acme_box box { rule { key = terraform_data.key.id }; _plans = { rule = [{ key = terraform_data.key.id, name = "a" }] } }` +
+			user(`[try(acme_box.box.rule[0].name, terraform_data.key.id), data.external.program.result]`), "key real; user unknown"},
+		{"the first of two is named", key + instance + user(`"${terraform_data.key.id} ${aws_instance.web.id}"`), "web real; key real; user real after key"},
+		{"no number in the source passes for a new value", key + user(`"918273645 ${substr(terraform_data.key.id, 0, 1)}"`), "key real; user unknown"},
+		{"nor does one that is added", deferred + `resource aws_sqs_queue user { name = "«1¦918273645»${data.external.program.result}" }`, "user unknown"},
 		{"not through a lookup, which may answer the same", key + `data external find { query = terraform_data.key.id; _has = { result = "x" } }` + user("data.external.find.result"),
 			"key real; user unknown"},
 		{"not from a replacement that may be needless", deferred + `resource terraform_data key { triggers_replace = data.external.program.result }` + user("terraform_data.key.id"),
@@ -143,10 +158,13 @@ func TestWhatTakesANewValueFromARealChangeIsReal(t *testing.T) {
 
 		{"an ARN that holds a new id", instance + user("aws_instance.web.arn"), "web real; user real after web"},
 		{"not an address, which may be given again", instance + user("aws_instance.web.private_ip"), "web real; user unknown"},
+		{"not an id of no known form", `resource aws_ebs_encryption_by_default all { _is = "tainted" }` + user("aws_ebs_encryption_by_default.all.id"), "all real; user unknown"},
 		{"not an id that an argument gives", `
 			resource aws_s3_object log { bucket = "«a¦b»"; key = "vpc-0123456789abcdef0"; _has = { id = "vpc-0123456789abcdef0" } }` + user("aws_s3_object.log.id"),
 			"log real; user unknown"},
 		{"an ARN that ends in a new name", role(`name = "«app¦api»"`) + user("aws_iam_role.app.arn"), "app real; user real after app"},
+		{"also where it is renamed in place", `resource aws_iam_user app { name = "«app¦api»"; _has = { arn = "arn:aws:iam::1:user/app" }; _renews = ["arn"] }` + user("aws_iam_user.app.arn"),
+			"user real after app"},
 		{"not where the new object gets the same name", role(`name = "app"; _is = "tainted"`) + user("aws_iam_role.app.arn"), "app real; user unknown"},
 		{"nor the same but for its case", role(`name = "«app¦App»"`) + user("aws_iam_role.app.arn"), "app real; user unknown"},
 		{"nor a name that nobody knows yet", deferred + role(`name = «"app"¦data.external.program.result»; _is = "tainted"`) + user("aws_iam_role.app.arn"), "app real; user unknown"},
@@ -157,11 +175,27 @@ func TestWhatTakesANewValueFromARealChangeIsReal(t *testing.T) {
 		{"a version for a new id", key + `resource aws_launch_template web { key_name = terraform_data.key.id` + version + user("aws_launch_template.web.latest_version"),
 			"key real; user real after web"},
 		{"not for tags", `resource aws_launch_template web { tags = { team = "«a¦b»" }` + version + user("aws_launch_template.web.latest_version"), "user unknown"},
+		{"nor for what the provider alone changes", `resource aws_launch_template web { _plans = { default_version = «1¦2» }` + version + user("aws_launch_template.web.latest_version"), "user unknown"},
+		{"nor where the plan keeps the version", deferred + `resource aws_launch_template web { image_id = "«a¦b»"; _has = { latest_version = 3 } }` +
+			user("[aws_launch_template.web.latest_version, data.external.program.result]"), "user unknown"},
+		{"a new revision", task + user("aws_ecs_task_definition.app.revision + 0"), "app real; user real after app"},
+		{"not an ARN that has its digits by chance", task + user("aws_ecs_task_definition.app.arn_without_revision"), "app real; user unknown"},
 		{"not for an update that may be needless", deferred + `resource aws_launch_template web { image_id = data.external.program.result` + version + user("aws_launch_template.web.latest_version"),
 			"user unknown; web unknown"},
 		{"not the version of a replacement, which starts again at 1", `resource aws_launch_template web { name = "«a¦b»"; _has = { latest_version = 1 } }` + user("aws_launch_template.web.latest_version"),
 			"web real; user unknown"},
 	}.Check(t, verdicts)
+}
+
+func TestAPlanWithoutItsConfigurationProvesNothingOfUnknownValues(t *testing.T) {
+	toy.Table{
+		{"a new id", `_plan { evidence = "json" }
+			resource terraform_data key { triggers_replace = "«a¦b»" }
+			resource terraform_data user { triggers_replace = terraform_data.key.id }`, "key real; user unknown"},
+	}.Check(t, func(c *toy.Case) []string {
+		c.Plan.Configuration = nil
+		return verdicts(c)
+	})
 }
 
 func TestVerdictOnARename(t *testing.T) {
