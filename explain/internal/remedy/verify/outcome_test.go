@@ -24,7 +24,7 @@ func outcomes(hasJudge bool) func(*toy.Case) []string {
 		traced, err := selector.Select(c.T.Context(), func(int, int) {})
 		c.Must(err)
 		judgeBy := func(ahead *forecast.Forecast) *judge.Judge {
-			return judge.New(ahead, moved.Renames, selector.Summaries, rules.Changes(traced))
+			return judge.New(ahead, moved.Renames, selector.Summaries, rules.Changes(traced), nil)
 		}
 		if hasJudge {
 			model.Judge = judgeBy
