@@ -284,6 +284,16 @@ func TestTheReportFitsTheTerminal(t *testing.T) {
 	})
 }
 
+func TestEveryCaseIsReportedInEveryFormAndLength(t *testing.T) {
+	for _, c := range recordedCases() {
+		for _, flags := range [][]string{{"--verbose"}, {"--format=markdown"}, {"--format=markdown", "--verbose"}, {"--format=sarif"}} {
+			if done := run(c.plan, append(flags, c.levels()[2]...)...); done.status != 0 {
+				t.Errorf("%s %v: exit %d: %.300s", c.name, flags, done.status, done.stderr)
+			}
+		}
+	}
+}
+
 var damages = []string{`null`, `true`, `0`, `-1`, `1e999`, `""`, `"x"`, `[]`, `{}`, `[null]`, `[[]]`, `{"references":["module.x.y","local.a","data.a.b"]}`}
 
 // TestDamageGivesAnAnswerOrAnError fails by a panic, too.

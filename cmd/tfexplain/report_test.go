@@ -89,7 +89,7 @@ func TestAnApplyThatWillFailIsForetold(t *testing.T) {
 	}
 	wantIn(t, obstacles["aws_dynamodb_table.orders"], "will fail", "deletion_protection_enabled")
 	wantIn(t, obstacles["aws_iam_role.worker"], "will fail", "create_before_destroy")
-	wantIn(t, obstacles["module.store.aws_dynamodb_table.orders"], "may fail", "module.store[0].aws_dynamodb_table.orders")
+	wantIn(t, obstacles["module.store.aws_dynamodb_table.orders"], "may fail", "the new object")
 	if text := obstacles["aws_dynamodb_table.orders"] + obstacles["aws_instance.worker"]; strings.Contains(text, "still has") {
 		t.Errorf("a name that is freed first is called taken: %s", text)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -163,7 +162,7 @@ func (l LintSection) hazardParts(s style, verbose bool) (parts []lintPart) {
 			findings, effect.Names = append(findings, hazard.Finding), append(effect.Names, hazard.Address)
 		}
 		st := &story{entries: separateEntries(findings)}
-		remarks := slices.Concat(st.warnings(s), st.fixes(given, math.MaxInt, s), patchRemarks(findings, s))
+		remarks := slices.Concat(st.warnings(s), st.fixes(given, noLimit, s), patchRemarks(findings, s))
 		parts = append(parts, lintPart{sentence: s.naming(4).sentence(message), chains: l.chainsOf(group, s, verbose), remarks: remarks})
 	}
 	return parts

@@ -109,7 +109,7 @@ func (w *markdownWriter) section(section Section, o *overview, named bool) {
 func (w *markdownWriter) styleFor(r *report.Report) style {
 	s := markdown.naming(oneScreen.names + 1)
 	if w.options.Verbose {
-		s = markdown.naming(math.MaxInt)
+		s = markdown.naming(noLimit)
 	}
 	s.place = func(location report.Location) string {
 		text := code(place(location))

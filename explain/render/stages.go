@@ -16,29 +16,34 @@ type Shell struct {
 	Atlantis []string
 }
 
-var needsNoQuotes = regexp.MustCompile(`^[\w.=/-]+$`)
+var (
+	needsNoQuotes = regexp.MustCompile(`^[\w.=/-]+$`)
+	singleQuote   = regexp.MustCompile(`['‘’‚‛]`)
+)
 
 // arguments quotes each, with a space before it.
-func (sh Shell) arguments(all ...string) (text string) {
+func (sh Shell) arguments(all ...string) string {
+	var text strings.Builder
 	for _, argument := range all {
 		switch {
 		case sh.IsPowerShell:
 			// PowerShell splits a bare -target=a.b at the dot, and takes curly quotes for straight ones.
-			argument = "'" + regexp.MustCompile(`['‘’‚‛]`).ReplaceAllString(argument, "$0$0") + "'"
+			argument = "'" + singleQuote.ReplaceAllString(argument, "$0$0") + "'"
 		case !needsNoQuotes.MatchString(argument):
 			argument = "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
 		}
-		text += " " + argument
+		text.WriteString(" " + argument)
 	}
-	return text
+	return text.String()
 }
 
 // commands returns the lines that apply one stage, or everything if there are no targets.
 func (sh Shell) commands(r *report.Report, targets []string) string {
-	var options string
+	var given []string
 	for _, target := range targets {
-		options += sh.arguments("-target=" + target)
+		given = append(given, "-target="+target)
 	}
+	options := sh.arguments(given...)
 	if sh.Atlantis == nil {
 		return r.Program + " apply" + options
 	}

@@ -24,9 +24,12 @@ type Terminal struct {
 // brevity says how many of each thing a report shows. It counts the rest.
 type brevity struct{ rows, stories, routes, remarks, fixes, names int }
 
+// noLimit leaves room to add to it.
+const noLimit = math.MaxInt32
+
 var (
 	oneScreen  = brevity{rows: 10, stories: 5, routes: 4, remarks: 2, fixes: 5, names: 2}
-	everything = brevity{math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt}
+	everything = brevity{noLimit, noLimit, noLimit, noLimit, noLimit, noLimit}
 )
 
 // Report writes the report on one or more plans.
@@ -137,7 +140,7 @@ type told struct {
 func (w textWriter) story(st *story, told *told, limits brevity) {
 	s := terminal.naming(limits.names + 1)
 	if w.Verbose {
-		s = terminal.naming(math.MaxInt)
+		s = terminal.naming(noLimit)
 	}
 	for _, opening := range st.openings(s.maxNames, s) {
 		w.hanging("", "", bold, opening)
@@ -178,13 +181,13 @@ func (st *story) outline(limits brevity, s style) (lines []outlineLine) {
 
 // finding says all that there is to say of one finding, but for its chain and its advice.
 func (w textWriter) finding(r *report.Report, e *entry, told *told) {
-	s, alone := terminal.naming(math.MaxInt), &story{report: r, entries: []*entry{e}}
+	s, alone := terminal.naming(noLimit), &story{report: r, entries: []*entry{e}}
 	w.remarks(alone.verdicts(1, s), "")
 	if e.Harm == report.LostData {
 		w.labelled(red, "Note ("+report.DataLoss+"):", "It holds data, which is destroyed with it.")
 	}
 	w.remarks(alone.warnings(s), yellow)
-	w.remarks(alone.consequences(told.hasRow, math.MaxInt, s), "")
+	w.remarks(alone.consequences(told.hasRow, noLimit, s), "")
 	if declined := e.Patch.Declined; declined != nil && r.Level != report.PlanJSON {
 		w.labelled("", "No patch:", s.sentence(*declined))
 	}
@@ -207,7 +210,7 @@ func (t Terminal) Why(out io.Writer, r *report.Report, answers []report.Answer) 
 		w.paragraph("", text)
 	}
 	w.warnings(r)
-	s, told := terminal.naming(math.MaxInt), &told{fixes: map[string]bool{}, chains: newOutliner(r, terminal, true)}
+	s, told := terminal.naming(noLimit), &told{fixes: map[string]bool{}, chains: newOutliner(r, terminal, true)}
 	for n, answer := range answers {
 		if n > 0 {
 			w.line()
@@ -226,7 +229,7 @@ func (t Terminal) Why(out io.Writer, r *report.Report, answers []report.Answer) 
 		}
 		alone := &story{report: r, entries: separateEntries([]*report.Finding{answer.Finding})}
 		w.finding(r, alone.entries[0], told)
-		w.remarks(alone.fixes(told.fixes, math.MaxInt, s), bold)
+		w.remarks(alone.fixes(told.fixes, noLimit, s), bold)
 	}
 	for _, hint := range hints(r, terminal) {
 		w.paragraph(faint, hint)

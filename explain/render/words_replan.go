@@ -4,7 +4,7 @@ import "tfexplain/explain/report"
 
 func init() {
 	define(wordings{
-		report.ReplanMayDecide:  "`--replan` may decide what is unknown: it has Terraform plan a copy, with the deferred reads made now and the renames moved",
+		report.ReplanMayDecide:  "`--replan` may decide what is unknown: it has Terraform plan a copy",
 		report.ReplanFails:      "`--replan` could not plan< {subject}>< ({location})>: {detail}",
 		report.GoneFromNewPlan:  "it is gone from a new plan< that reads {names} now><, once it is moved to {other}>",
 		report.StaysInNewPlan:   "it stays in a new plan<, in which {names} {names?answers:answer} anew><: {because}>",
