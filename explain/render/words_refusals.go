@@ -41,7 +41,7 @@ func init() {
 		report.WouldMissChange:    "{subject} uses the {attribute} of {other}, which a plan can show with its old value, so an earlier read would miss its next change",
 		report.WouldBeStale:       "{subject} would be planned on a value that this plan's apply may still change",
 		report.WouldBecomeUnknown: "the {attribute} of {subject} would become unknown",
-		report.WouldReadFileEarly: "the {attribute} of {subject} would read a file while planning, and a fresh checkout may lack it",
+		report.WouldReadFileEarly: "{subject} names a file, which would then be read while planning, and a fresh checkout may lack it",
 		report.WouldChangeValue:   "it would change the {attribute} of {subject}",
 		report.KeepsItsWait:       "{subject} asks the outside world, so it keeps its wait for {other}",
 		report.WouldHideChange:    "an earlier read could hide a real change: {because}",

@@ -11,19 +11,17 @@ import (
 
 func TestWhichFileVarFileNamed(t *testing.T) {
 	for name, c := range map[string]struct {
-		agreeing    map[string][]string
-		unaccounted int
-		want        string
+		agreeing map[string][]string
+		want     string
 	}{
-		"it gives the only variable":         {map[string][]string{"prod": {"size"}}, 1, "prod"},
-		"it gives two, and a secret is left": {map[string][]string{"prod": {"env", "size"}, "empty": nil}, 3, "prod"},
-		"another repeats a part of it":       {map[string][]string{"prod": {"env", "image"}, "dev": {"image"}}, 2, "prod"},
-		"one value may be equal by chance":   {map[string][]string{"dev": {"image"}}, 2, ""},
-		"each of two gives a part":           {map[string][]string{"prod": {"env"}, "dev": {"image", "size"}}, 3, ""},
-		"two are alike":                      {map[string][]string{"prod": {"size"}, "dev": {"size"}}, 1, ""},
-		"it gives nothing":                   {map[string][]string{"empty": nil}, 1, ""},
+		"it gives two, and a secret is left": {map[string][]string{"prod": {"env", "size"}, "empty": nil}, "prod"},
+		"another repeats a part of it":       {map[string][]string{"prod": {"env", "image"}, "dev": {"image"}}, "prod"},
+		"one value may be equal by chance":   {map[string][]string{"dev": {"image"}}, ""},
+		"each of two gives a part":           {map[string][]string{"prod": {"env"}, "dev": {"image", "size"}}, ""},
+		"two are alike":                      {map[string][]string{"prod": {"env", "size"}, "dev": {"env", "size"}}, ""},
+		"it gives nothing":                   {map[string][]string{"empty": nil}, ""},
 	} {
-		if got := namedFile(c.agreeing, c.unaccounted); got != c.want {
+		if got := namedFile(c.agreeing); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}

@@ -2,6 +2,7 @@ package edits
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,7 +62,8 @@ func (f *Finder) OfWait(read *planmodel.Instance, call *config.Call, ref config.
 	if !isOwn(module) || !module.OnDisk || !f.isTracked(ref.Range.Filename) {
 		return nil
 	}
-	r := f.revisionOf(cmp.Or(f.given, shown, f.likeliestDeployed(module)))
+	deployed := cmp.Or(f.given, shown, f.unmergedSince(module))
+	r := f.revisionOf(cmp.Or(deployed, f.repository.Head.FirstParent(), f.repository.Head))
 	diff, line := r.module(module.Dir, module.Files), report.At(ref.Range)
 	if diff.unreadable != nil || !r.canBeTried(suspects{isBroken: diff.isBroken}) || !r.differsAt(line) {
 		return nil
@@ -72,16 +74,21 @@ func (f *Finder) OfWait(read *planmodel.Instance, call *config.Call, ref config.
 		return nil
 	}
 	s := &search{Finder: f, reach: f.reachOf(resource, ""), inputs: noInputs}
-	return []Edit{{Edit: s.editAt(line, false)}}
+	edits := []Edit{{Edit: s.editAt(line, false)}}
+	if deployed == nil {
+		// The last commit may have been applied already.
+		return asInferred(edits)
+	}
+	return edits
 }
 
-// likeliestDeployed is for an edit that no value shows to be undeployed.
-func (f *Finder) likeliestDeployed(module *config.Module) *history.Commit {
+// unmergedSince returns the revision after which a module's edits are uncommitted or in a request, or nil.
+func (f *Finder) unmergedSince(module *config.Module) *history.Commit {
 	head := f.repository.Head
 	if diff := f.revisionOf(head).module(module.Dir, module.Files); len(diff.hunks)+len(diff.presence) > 0 {
 		return cmp.Or(f.repository.Base(), head)
 	}
-	return cmp.Or(f.repository.Base(), head.FirstParent(), head)
+	return f.repository.Base()
 }
 
 // hasLost is true when a definition is gone whose name differs from the given one at most in its last word.
@@ -120,7 +127,10 @@ func (f *Finder) SameProvisioners(old, coming *planmodel.Instance) bool {
 	return false
 }
 
+var fileFunction = regexp.MustCompile(`file\w*\s*\(`)
+
 // provisionersOf spells an instance's provisioners and connection, with the values that they take from the source.
+// What they take from a file or from another block is not known for an earlier revision.
 func provisionersOf(evaluator *eval.Evaluator, instance *planmodel.Instance) (text string, isKnown bool) {
 	resource := evaluator.Resource(instance)
 	at := slices.IndexFunc(resource.Module.Files, func(file *config.File) bool { return slices.Contains(file.Syntax().Blocks, resource.Block) })
@@ -134,13 +144,13 @@ func provisionersOf(evaluator *eval.Evaluator, instance *planmodel.Instance) (te
 				text += withoutLayout(line)
 			}
 			for _, ref := range resource.Indirect {
-				if ref.Kind != config.ToResource && ref.Name != "self" && block.Range().Overlaps(ref.Range) {
+				if ref.Name != "self" && block.Range().Overlaps(ref.Range) {
 					named, _ := hclsyntax.ParseExpression(ref.Range.SliceBytes(file.Content), "", hcl.InitialPos)
 					value := evaluator.Expr(instance, &config.Expr{Syntax: named}).Data
-					text, isKnown = text+planmodel.Canonical(value), isKnown && value.IsWhollyKnown()
+					text, isKnown = text+planmodel.Canonical(value), isKnown && value.IsWhollyKnown() && ref.Kind != config.ToResource && ref.Kind != config.ToModule
 				}
 			}
 		}
 	}
-	return text, isKnown
+	return text, isKnown && !fileFunction.MatchString(text)
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -65,7 +67,21 @@ func (r *revision) find(name string) (history.Entry, error) {
 	if !ok {
 		return history.Entry{}, fs.ErrNotExist
 	}
+	if r.finder.nameOf(inRepository) != name && !r.hasSameLinks(name) {
+		return history.Entry{}, errors.New("a symbolic link to it has changed")
+	}
 	return r.commit.Find(r.commit.FormerPath(inRepository))
+}
+
+// hasSameLinks is true when each link on the way to a file is in the commit as it is on the disk.
+func (r *revision) hasSameLinks(name string) bool {
+	tree := r.finder.config.Tree
+	for at := tree.Absolute(name); len(at) > len(tree.Repository); at = filepath.Dir(at) {
+		if target, err := os.Readlink(at); err == nil && !r.commit.HasLink(filepath.ToSlash(at[len(tree.Repository)+1:]), filepath.ToSlash(target)) {
+			return false
+		}
+	}
+	return true
 }
 
 // plannedName gives a file or folder that the revision's source names the name that it has now, so that a rename is no edit.

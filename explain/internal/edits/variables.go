@@ -87,7 +87,7 @@ func (f *Finder) variableSources() *variableSources {
 				agreeing[file] = only(sortedNames(f.settingsOf([]string{file}, f.readPlanned)), func(name string) bool { return sources.fromOutside[name] })
 			}
 		}
-		if file := namedFile(agreeing, len(sources.fromOutside)); file != "" {
+		if file := namedFile(agreeing); file != "" {
 			sources = f.sourcesFrom(append(automatic, file))
 			sources.named = []string{file}
 		}
@@ -117,9 +117,9 @@ func (f *Finder) mayHaveBeenRead(file string) bool {
 }
 
 // namedFile returns the file that -var-file is shown to have named, or "". It takes the files that agree with the plan, each with the
-// variables that it would account for, and the number of all such. One value may be equal by chance, as when -var
-// promotes it from another environment. So one file must give all that the others do, and more than one value or every one.
-func namedFile(agreeing map[string][]string, unaccounted int) string {
+// variables that it would account for. One value may be equal by chance, as when -var
+// promotes it from another environment. So one file must give all that the others do, and more than one value.
+func namedFile(agreeing map[string][]string) string {
 	given := map[string]bool{}
 	for _, variables := range agreeing {
 		for _, name := range variables {
@@ -127,7 +127,7 @@ func namedFile(agreeing map[string][]string, unaccounted int) string {
 		}
 	}
 	givesAll := only(sortedNames(agreeing), func(file string) bool { return len(agreeing[file]) == len(given) })
-	if len(givesAll) != 1 || len(given) < min(2, unaccounted) {
+	if len(givesAll) != 1 || len(given) < 2 {
 		return ""
 	}
 	return givesAll[0]

@@ -139,7 +139,8 @@ func (f *files) firstProgram(changes *deferral.Upstream) *planmodel.Instance {
 	}
 	for _, instance := range changes.Instances {
 		effect, _ := provider.EffectOf(instance.Resource.Type)
-		writesAnywhere := effect.Writes != "" && instance.Planned().Unknown(effect.Writes)
+		writesAnywhere := effect.Writes != "" && instance.Planned().Unknown(effect.Writes) ||
+			instance.Resource.IsManaged() && provider.MayWriteAnyFile(instance.Resource.Type)
 		if writesAnywhere || f.runsProgram(instance, func(provisioner string) bool { return provisioner == "local-exec" }) {
 			program = cmp.Or(program, instance)
 		}

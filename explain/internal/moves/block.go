@@ -7,6 +7,9 @@ import (
 
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // Block is a moved block to write.
@@ -175,16 +178,39 @@ func (m *Moves) placed(wide wideMove) Block {
 	if target, _ := declarationOf(module, to[0].Name); target != nil {
 		block.Target = *target
 	}
-	// The first index is there whenever any is, so a block that only gains count can always move to it.
-	isToFirst := !slices.ContainsFunc(from, hasKey) && !slices.ContainsFunc(to, func(step planmodel.Step) bool { return step.Key.Name != "" || step.Key.Index > 0 })
-	for _, step := range to {
-		_, repetition := declarationOf(module, step.Name)
-		if !isToFirst && (hasKey(step) || slices.ContainsFunc(from, hasKey)) {
-			block.Keyed = append(block.Keyed, Repeated{module, repetition})
+	if slices.ContainsFunc(slices.Concat(from, to), hasKey) {
+		block.Keyed = slices.Concat(repeatedAlong(module, from, nil), repeatedAlong(module, to, from))
+	}
+	return block
+}
+
+// repeatedAlong returns each count and for_each that gives one side of a move a key, as far as the source still declares that side.
+func repeatedAlong(module *config.Module, side, from address) (all []Repeated) {
+	for n, step := range side {
+		declared, repetition := declarationOf(module, step.Name)
+		if declared == nil {
+			break
+		}
+		// Where a block has only gained a count whose instances are all alike, the first is there whenever any is.
+		isFirst := step.Key == planmodel.Key{Kind: planmodel.IndexKey} && n < len(from) && from[n] == planmodel.Step{Name: step.Name} && !usesIndex(declared)
+		if step.Key.Kind != planmodel.NoKey && !isFirst {
+			all = append(all, Repeated{module, repetition})
 		}
 		module = cmp.Or(calledModule(module, step.Name), module)
 	}
-	return block
+	return all
+}
+
+func usesIndex(declared *config.Declaration) (uses bool) {
+	if declared.Block == nil {
+		return true
+	}
+	_ = hclsyntax.VisitAll(declared.Block, func(node hclsyntax.Node) hcl.Diagnostics {
+		named, ok := node.(*hclsyntax.ScopeTraversalExpr)
+		uses = uses || ok && named.Traversal.RootName() == "count"
+		return nil
+	})
+	return uses
 }
 
 func calledModule(module *config.Module, stepName string) *config.Module {

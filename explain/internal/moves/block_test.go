@@ -55,18 +55,19 @@ func TestTheWidestMovedBlockThatMovesNothingWrongly(t *testing.T) {
 			"old[0] -> new[0] (1 keyed); old[1] -> new[2] (1 keyed); old[2] -> new[1] (1 keyed)"},
 		{"each alone where the old block is still there", `
 			resource aws_s3_bucket old { count = «1¦0»; bucket = "logs" }
-			«¦resource aws_s3_bucket new { count = 1; bucket = "logs" }»`, "old[0] -> new[0] (1 keyed)"},
+			«¦resource aws_s3_bucket new { count = 1; bucket = "logs" }»`, "old[0] -> new[0] (2 keyed)"},
 		{"each alone where the new block has an object", `
 			«resource aws_s3_bucket old { for_each = toset(["a"]); bucket = each.key }¦»
 			resource aws_s3_bucket new { for_each = toset([«¦"a", »"b"]); bucket = each.key; tags = { n = «1¦2» } }`, `old["a"] -> new["a"] (1 keyed)`},
 		{"the first index is there in any environment", `resource aws_s3_bucket logs { bucket = "logs"; «¦count = 1» }`, "logs -> logs[0]"},
+		{"unless the index tells the instances apart", `resource aws_s3_bucket logs { «bucket = "logs0"¦count = 1; bucket = "logs${count.index}"» }`, "logs -> logs[0] (1 keyed)"},
 		{"a later one may not be", `resource aws_s3_bucket logs { «bucket = "logs1"¦count = 2; bucket = "logs${count.index}"» }`, "logs -> logs[1] (1 keyed)"},
 		{"nor a key", `resource aws_s3_bucket logs { bucket = "logs"; «¦for_each = toset(["a"])» }`, `logs -> logs["a"] (1 keyed)`},
 		{"from an index to none", `resource aws_s3_bucket logs { bucket = "logs"; «count = 1¦» }`, "logs[0] -> logs (1 keyed)"},
 
 		{"a module", `module «old¦new» { source = "./app" }` + app + logs + data, "old -> new"},
 		{"with all of its instances", `module «old¦new» { source = "./app"; count = 2; name = count.index }` + app + logs, "old -> new"},
-		{"one instance of it", `module app { source = "./app"; for_each = toset(["«a¦b»"]) }` + app + logs + data, `app["a"] -> app["b"] (1 keyed)`},
+		{"one instance of it", `module app { source = "./app"; for_each = toset(["«a¦b»"]) }` + app + logs + data, `app["a"] -> app["b"] (2 keyed)`},
 		{"one that gains count", `module app { source = "./app"; «¦count = 1» }` + app + logs + data, "app -> app[0]"},
 		{"not one that loses a resource", `module «old¦new» { source = "./app" }` + app + logs + "«" + data + "¦»", "old.logs -> new.logs"},
 		{"not one that is still called", `
@@ -74,7 +75,7 @@ func TestTheWidestMovedBlockThatMovesNothingWrongly(t *testing.T) {
 			«¦module new { source = "./app" }»` + app + logs + "-- empty/main.tf --\n", "old.logs -> new.logs"},
 		{"not an instance that is still there", `
 			module app { source = "./app"; for_each = toset(["a"«¦, "b"»]); name = «"x"¦each.key == "a" ? "" : "x"» }` + app + `
-			resource aws_s3_bucket logs { count = var.name == "" ? 0 : 1; bucket = var.name }`, `app["a"].logs[0] -> app["b"].logs[0] (2 keyed)`},
+			resource aws_s3_bucket logs { count = var.name == "" ? 0 : 1; bucket = var.name }`, `app["a"].logs[0] -> app["b"].logs[0] (4 keyed)`},
 		{"into a module", `«resource aws_s3_bucket logs { bucket = "a-logs" }¦module app { source = "./app" }»` + app + logs, "logs -> app.logs"},
 		{"out of one", `«module app { source = "./app" }¦resource aws_s3_bucket logs { bucket = "a-logs" }»` + app + logs, "app.logs -> logs"},
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/memo"
@@ -12,6 +13,7 @@ import (
 	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
 )
 
 // Equal arguments do not show that two objects are one. This file holds the evidence that does.
@@ -68,7 +70,15 @@ func (p *proof) isOneObject(move *Move) bool {
 	case like.isEdited || !p.areUsersUnchanged(move):
 		return false
 	}
-	return p.movesWithItsModule(move) || onlyGainsKeys(move) || p.isUnchanged(move.From, move.To) && p.isStillUsed(move)
+	return p.movesWithItsModule(move) || onlyGainsKeys(move) || p.isUnchanged(move.From, move.To) && p.isStillUsed(move) && !p.mayBeSplit(move)
+}
+
+// mayBeSplit is true when another new block could be what the old one becomes, given other inputs.
+func (p *proof) mayBeSplit(move *Move) bool {
+	return slices.ContainsFunc(p.Future.Resource(move.To).Module.SortedResources(), func(rival *config.Resource) bool {
+		return rival.Name.Type == move.To.Resource.Type && rival.Name.IsManaged() &&
+			!slices.ContainsFunc(p.Plan.InstancesOf(rival.Address()), func(instance *planmodel.Instance) bool { return p.deployedAs(instance) != nil })
+	})
 }
 
 // isUnchanged is true when the configuration asks for the deployed object. Without source, only the known values can say otherwise.
@@ -145,21 +155,20 @@ func (p *proof) usersOf(used *planmodel.Instance) []*planmodel.Instance {
 // onlyGainsKeys is true when a block, or a call above it, has got count or for_each, and no key has changed.
 func onlyGainsKeys(move *Move) bool {
 	return slices.EqualFunc(addressOf(move.From), addressOf(move.To), func(old, coming planmodel.Step) bool {
-		return old.Name == coming.Name && keepsOrGainsKey(old, coming)
+		return old.Name == coming.Name && (old.Key == coming.Key || old.Key.Kind == planmodel.NoKey)
 	})
 }
 
-func keepsOrGainsKey(old, coming planmodel.Step) bool {
-	return old.Key == coming.Key || old.Key.Kind == planmodel.NoKey
-}
-
-// movesWithItsModule is true when the pair's own module has moved whole and unchanged.
+// movesWithItsModule is true when the outermost module whose address has changed has moved whole and unchanged.
 func (p *proof) movesWithItsModule(move *Move) bool {
 	from, to := move.From.Module, move.To.Module
+	for from.Step == to.Step && from.Parent != to.Parent && from.Parent.Parent != nil && to.Parent.Parent != nil {
+		from, to = from.Parent, to.Parent
+	}
 	return from.Parent != nil && to.Parent != nil && p.wholes.Once([2]*planmodel.Module{from, to}, func() bool {
-		// A module of nameless objects with another key is more likely another tenant's.
-		hasIdentity := keepsOrGainsKey(from.Step, to.Step)
 		olds, comings := p.membersOf(from), p.membersOf(to)
+		// A module of nameless objects with another key or input is more likely another tenant's.
+		hasIdentity := strings.Contains(keysOfModule(to), keysOfModule(from)) && p.showsEachInput(to, comings)
 		for _, old := range olds {
 			pair := p.pairs[old]
 			if pair == nil || pair.From != old || strings.TrimPrefix(old.Address(), from.Address) != strings.TrimPrefix(pair.To.Address(), to.Address) {
@@ -173,6 +182,25 @@ func (p *proof) movesWithItsModule(move *Move) bool {
 		}
 		return hasIdentity && len(olds) == len(comings)
 	})
+}
+
+// showsEachInput is true when some resource takes each input of a call, so that equal resources speak for equal inputs.
+func (p *proof) showsEachInput(module *planmodel.Module, members []*planmodel.Instance) bool {
+	called, unseen := p.Config.ModuleAt(module.Path), map[deferral.Node]bool{}
+	for name := range called.Caller.Arguments {
+		unseen[deferral.Targets(called, config.Reference{Kind: config.ToVariable, Name: name})[0]] = true
+	}
+	var nodes []deferral.Node
+	for _, member := range members {
+		if resource := p.Config.ResourceOf(member); resource != nil {
+			nodes = append(nodes, deferral.NodeOf(resource))
+		}
+	}
+	p.Rule.Graph.Walk(nodes, func(node deferral.Node) bool {
+		delete(unseen, node)
+		return strings.HasPrefix(node.Module.Path+".", module.Path+".")
+	})
+	return len(unseen) == 0
 }
 
 // membersOf returns the resources in and below one instance of a module.

@@ -2,6 +2,7 @@ package moves
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -19,8 +20,6 @@ type Rekeying struct {
 	Member string
 	// Blocks move each object that is still wanted from its index to its key.
 	Blocks []Block
-	// IsOwn is true when the count is the resource's own.
-	IsOwn bool
 }
 
 // Rekey returns nil unless the count is the length of a list whose members can be keys.
@@ -39,7 +38,7 @@ func (m *Moves) Rekey(shift *Shift) *Rekeying {
 		own, index := addressOf(instance), -1
 		if move := shift.Leaving(instance); move != nil {
 			index = addressOf(move.To)[level].Key.Index
-		} else if shift.Arriving(instance) == nil && instance.Deployed() != nil && !IsDestroyed(instance) && !m.isSurelyAnother(instance) {
+		} else if shift.Arriving(instance) == nil && instance.Deployed() != nil && !IsDestroyed(instance) && (instance.Updated() || !m.isSurelyAnother(instance)) {
 			index = own[level].Key.Index
 		}
 		if index < 0 || index >= len(keys) || !slices.Equal(own[:level], old[:level]) {
@@ -73,9 +72,9 @@ func (m *Moves) listAt(instance *planmodel.Instance, levelsUp int) (*Rekeying, [
 	if len(elements) == 0 || list.Remarks().Sensitive {
 		return nil, nil
 	}
-	for _, member := range slices.Concat([]string{"", "name"}, planmodel.MemberNames(elements[0])) {
-		if keys, ok := keysFrom(elements, member); ok {
-			return &Rekeying{Module: scope.Module, List: length.Args[0], Member: member, IsOwn: levelsUp == 0}, keys
+	for _, member := range []string{"", "name", "id", "key"} {
+		if keys, ok := keysFrom(elements, member); ok && !holdsSecret(instance, keys) {
+			return &Rekeying{Module: scope.Module, List: length.Args[0], Member: member}, keys
 		}
 	}
 	return nil, nil
@@ -95,4 +94,12 @@ func keysFrom(elements []cty.Value, member string) (keys []string, ok bool) {
 		seen[key], keys = true, append(keys, key)
 	}
 	return keys, true
+}
+
+// holdsSecret is true when one of some keys is in an attribute that the provider marks as sensitive.
+func holdsSecret(instance *planmodel.Instance, keys []string) bool {
+	planned := instance.Planned()
+	return slices.ContainsFunc(planned.Names(), func(name string) bool {
+		return planned.Sensitive(name) && slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(planmodel.Canonical(planned.Get(name)), key) })
+	})
 }

@@ -103,8 +103,11 @@ func (r *Renames) groupings(plan *planmodel.Plan) []func(*planmodel.Instance) st
 }
 
 func keysOf(instance *planmodel.Instance) string {
-	keys := instance.Key.String()
-	for module := instance.Module; module.Parent != nil; module = module.Parent {
+	return keysOfModule(instance.Module) + instance.Key.String()
+}
+
+func keysOfModule(module *planmodel.Module) (keys string) {
+	for ; module.Parent != nil; module = module.Parent {
 		keys = module.Step.Key.String() + keys
 	}
 	return keys

@@ -100,6 +100,9 @@ func TestEqualArgumentsDoNotShowIdentity(t *testing.T) {
 			data template_file mount { template = "$${id}"; vars = { id = aws_ebs_volume.«old¦new».id } }
 			resource terraform_data user { triggers_replace = data.template_file.mount.rendered }`, "old -> new"},
 		{"its user is renamed too", disk + `resource aws_iam_role «a¦b» { name = "app"; description = aws_ebs_volume.«old¦new».id }`, "old -> new; a -> b"},
+		{"another new block could be it for other inputs", disk + `
+			«¦resource aws_ebs_volume large { size = 20 }»
+			resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id }`, "old ? new"},
 		{"its tags change too", `
 			resource aws_ebs_volume «old¦new» { size = 10; tags = { owner = "«a¦b»" } }
 			resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id }`, "old ? new"},
@@ -170,6 +173,14 @@ func TestAModuleThatMovesWholeKeepsItsObjects(t *testing.T) {
 		{"another key may be another tenant", app(rekeyed), `app["a"].disk ? app["b"].disk`},
 		{"unless a unique name goes with it", app(rekeyed, `resource aws_s3_bucket logs { bucket = "logs" }`),
 			`app["a"].disk -> app["b"].disk; app["a"].logs -> app["b"].logs`},
+		{"nor a module within another tenant's", `module tenant { source = "./tenant"; for_each = toset(["«a¦b»"]) }
+-- tenant/main.tf --
+` + app(`inner { source = "../app" }`), `tenant["a"].inner.disk ? tenant["b"].inner.disk`},
+		{"a module within one that is renamed", `module «old¦new» { source = "./tenant" }
+-- tenant/main.tf --
+` + app(`inner { source = "../app" }`), "old.inner.disk -> new.inner.disk"},
+		{"an input that its resources take is shown to be the same", app(`«old¦new» { source = "./app"; size = 5 }`), "old.disk -> new.disk"},
+		{"one that none takes may name another tenant", app(`«old¦new» { source = "./app"; owner = "«a¦b»" }`, "variable owner {}"), "old.disk ? new.disk"},
 		{"two calls, each known by a name", `
 			module «a¦c» { source = "./app"; name = "one" }
 			module «b¦d» { source = "./app"; name = "two" }` + `

@@ -100,8 +100,7 @@ func TestFromCountToForEach(t *testing.T) {
 		{"not one that is new", objects(`«¦"a", »"b"«¦, "c"»`, named), `q[0] -> q["b"]`},
 		{"not one that becomes another", objects(`«"a", "b", "c"¦"b", "a", "x"»`, named), `q[0] -> q["a"]; q[1] -> q["b"]`},
 		{"objects go by their name", objects(`«{ a = "1", name = "a" }, ¦»{ a = "2", name = "b" }`, named+".name"), `by name; q[1] -> q["b"]`},
-		{"or by another member that is each one's own", objects(`«{ kind = "x", zone = "a" }, ¦»{ kind = "x", zone = "b" }, { kind = "x", zone = "c" }`, named+".zone"),
-			`by zone; q[1] -> q["b"]; q[2] -> q["c"]`},
+		{"not by any other member, which may be a secret", objects(`«{ kind = "x", zone = "a" }, ¦»{ kind = "x", zone = "b" }, { kind = "x", zone = "c" }`, named+".zone"), "no keys"},
 		{"a call moves once for all that is in it", names + `module app { source = "./app"; count = length(local.names); ` + named + ` }
 -- app/main.tf --
 			variable name {}

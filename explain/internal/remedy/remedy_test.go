@@ -73,10 +73,9 @@ func TestTheFixForEachCause(t *testing.T) {
 			"no: move_condition.declined"},
 		{"a call's depends_on goes where its inputs give the order", network + app("id = terraform_data.network.id; "+wait), "-app: depends_on = [network]"},
 		{"a rename gets a moved block", `resource aws_s3_bucket «old¦new» { bucket = "logs" }`, "+moved: from = old; +moved: to = new"},
-		{"a list that shifts gets keys", `
+		{"a list that shifts gets no patch, since another environment may have applied the shift", `
 			locals { names = [«"a", ¦»"b"] }
-			resource aws_sqs_queue q { count = length(local.names); name = local.names[count.index] }`,
-			`-q: count = length(local.names); -q: name = local.names[count.index]; +q: for_each = toset(local.names); +q: name = each.value; +moved: from = q[1]; +moved: to = q["b"]`},
+			resource aws_sqs_queue q { count = length(local.names); name = local.names[count.index] }`, "no: use_for_each.by_hand"},
 		{"an etag is worked out from the same content", `resource aws_s3_object code { content = "a"; tags = { a = «1¦2» }; _has = { etag = md5("a") } }` +
 			boot(`template = "$${etag}"; vars = { etag = aws_s3_object.code.etag }`) + server,
 			"-boot: vars = { etag = code.etag }; +locals: code_etag = md5(code.content); +boot: vars = { etag = local.code_etag }"},
@@ -90,7 +89,6 @@ func TestADefaultPatchIsRightForEveryInput(t *testing.T) {
 	const (
 		passed = "+server: depends_on = [var.wait_for]; "
 		mounts = `resource terraform_data mount { count = 2; input = "«a¦b»" }`
-		list   = `variable names { default = [«"a", ¦»"b"] }` + "\n"
 	)
 	vpc := func(nat string) string {
 		return "variable nat { default = 0 }\nmodule vpc { source = \"./vpc\"; nat = " + nat + " }" + app("id = module.vpc.id; depends_on = [module.vpc]") + "\n-- vpc/main.tf --\n" + network + `
@@ -112,8 +110,7 @@ func TestADefaultPatchIsRightForEveryInput(t *testing.T) {
 		{"zones do not", lookup("google_compute_zones", ""), "no: only_by_loosening"},
 		{"nor a subnet, however stable", lookup("aws_subnet", `vpc_id = "vpc-1"`), "no: only_by_loosening"},
 		{"nor a parameter", lookup("aws_ssm_parameter", `name = "/token"`), "no: only_by_loosening"},
-		{"one environment's list is not written down as keys", list + `resource aws_sqs_queue q { count = length(var.names); name = var.names[count.index] }`, "no: use_for_each.varies"},
-		{"nor its move between keys", `variable key { default = "«a¦b»" }` + "\n" + `resource aws_s3_bucket logs { for_each = toset([var.key]); bucket = "logs" }`, "no: add_moved.keys_vary"},
+		{"one environment's move between keys is not written", `variable key { default = "«a¦b»" }` + "\n" + `resource aws_s3_bucket logs { for_each = toset([var.key]); bucket = "logs" }`, "no: add_moved.keys_vary"},
 		{"keys that no input can alter are", `resource aws_s3_bucket logs { for_each = toset(["«a¦b»"]); bucket = "logs" }`, `+moved: from = logs["a"]; +moved: to = logs["b"]`},
 		{"no move for an object that is tainted", `resource aws_s3_bucket «old¦new» { bucket = "logs"; _is = "tainted" }`, "no: is_tainted_where_it_is"},
 		{"a module that another root calls is not edited for one caller's inputs", `module app { source = "./app" }
@@ -126,6 +123,41 @@ func TestADefaultPatchIsRightForEveryInput(t *testing.T) {
 			resource tls_private_key host { _has = { private_key_pem = "key" } }
 			resource aws_s3_object code { content = tls_private_key.host.private_key_pem; tags = { a = «1¦2» }; _has = { etag = md5("key") } }
 			locals { etag = aws_s3_object.code.etag }` + boot(`template = "$${etag}"; vars = { etag = local.etag }; depends_on = [aws_s3_object.code]`) + server, "no: would_be_sensitive"},
+		{"nor is its order, which another root may rely on", `module app { source = "./app" }
+-- other/main.tf --
+			module app { source = "../app" }
+-- app/main.tf --
+` + network + boot(`template = "start"; `+wait) + server, "no: only_by_loosening"},
+		{"a file may switch a block on", vpc(`try(file("nat.yaml"), "") == "" ? 0 : 1`), passed + "-app: depends_on = [vpc]; +app: wait_for = [vpc]"},
+		{"a read that names a file in an output keeps its wait", network + boot(`template = "token"; `+wait) + server + `output token { value = try(file(data.template_file.boot.rendered), "") }`,
+			"no: would_read_file_early"},
+		{"or in a block that only another environment has", network + boot(`template = "token"; `+wait) + server + `
+			variable n { default = 0 }
+			resource terraform_data upload { count = var.n; input = [for name in [data.template_file.boot.rendered] : file(name)] }`, "no: would_read_file_early"},
+		{"an archive is written after a program that may clean its folder", `
+			resource terraform_data network { input = "«a¦b»"; provisioner local-exec { command = "clean" } }
+			data archive_file code { output_path = "code.zip"; ` + wait + ` }
+			resource terraform_data server { triggers_replace = data.archive_file.code.id }`, "no: only_by_loosening"},
+		{"a type of which nothing is known may write what a template includes", `resource acme_dir network { input = "«a¦b»" }` +
+			boot(`template = "$${file(\"a\")}"; depends_on = [acme_dir.network]`) + server + "-- a --\n", "no: only_by_loosening"},
+		{"a lookup behind a resource that would be spared keeps its wait", network + boot(`template = "token"; `+wait) + server + `
+			data local_file token { filename = terraform_data.server.id }`, "no: keeps_its_wait"},
+		{"an argument that is null for some input does not stand in for a lookup", `
+			variable text { default = "a" }
+			resource local_file conf { filename = "conf"; content = var.text; file_permission = "«0644¦0600»" }
+			data local_file conf { filename = local_file.conf.filename; _has = { content = "a" } }
+			resource terraform_data server { triggers_replace = data.local_file.conf.content }`, "no: use_own_attribute.no_equal"},
+		{"a local may hold an ephemeral value", network + "locals { ready = terraform_data.network.id }" + app("depends_on = [local.ready]"), "no: only_by_loosening"},
+		{"no move from a block that another environment keeps", `
+			variable n { default = «1¦0» }
+			resource aws_s3_bucket old { count = var.n; bucket = "logs" }
+			«¦resource aws_s3_bucket new { bucket = "logs" }»`, "no: add_moved.keys_vary"},
+		{"nor to the first of a list that a variable gives", `
+			variable names { default = ["logs"] }
+			resource aws_s3_bucket «old¦new» { «bucket = "logs"¦count = length(var.names); bucket = var.names[count.index]» }`, "no: add_moved.keys_vary"},
+		{"a block that only gains a switch may move", `
+			variable on { default = true }
+			resource aws_s3_bucket logs { bucket = "logs"; «¦count = var.on ? 1 : 0» }`, "+moved: from = logs; +moved: to = logs[0]"},
 		{"a downloaded module is never edited", `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + network + boot(`template = "start"; `+wait) + server, "no: is_downloaded"},
 	}.Check(t, fix(false))
 }

@@ -82,9 +82,12 @@ func TestTheResourcesOfWhichAnyChangeDefersARead(t *testing.T) {
 		{"all above a call's depends_on, but no lookup", chain + first + module("app", "depends_on = [data.aws_subnet.first]", "data aws_subnet read {}"), "far; near"},
 		{"not a block that is off", "resource terraform_data off { count = 0 }\ndata aws_subnet read { depends_on = [terraform_data.off] }", ""},
 		{"what defers a read whose result it takes", chain + first + "locals { id = data.aws_subnet.first.id }\ndata aws_subnet read { id = local.id }", "near"},
-		{"not through a resource", chain + first + `
+		{"through a resource too, for a lookup", chain + first + `
 			resource terraform_data between { input = data.aws_subnet.first.id }
-			data aws_subnet read { id = terraform_data.between.id }`, "between"},
+			data aws_subnet read { id = terraform_data.between.id }`, "between; near"},
+		{"not for a read that only computes", chain + first + `
+			resource terraform_data between { input = data.aws_subnet.first.id }
+			data template_file read { template = terraform_data.between.id }`, "between"},
 	}.Check(t, func(c *toy.Case) []string {
 		source := sourceOf(c)
 		return spell(source.Order().Deferring(blockNamed(c, source, "read")))

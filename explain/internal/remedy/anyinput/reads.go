@@ -20,7 +20,7 @@ type read struct {
 	*Mentions
 	// isFree is true if it only computes, or asks the provider for the provider's own region, partition or account.
 	isFree bool
-	// opensFiles is true for a template that may include a file, which it opens whenever it is read.
+	// opensFiles is true for a template that may include a file, and for an archive, which writes one.
 	opensFiles bool
 }
 
@@ -33,7 +33,7 @@ func (s *Source) readOf(resource *config.Resource) *read {
 		}
 		if source, isPure := provider.PureSourceOf(resource.Name.Type); isPure {
 			r.isFree = !slices.ContainsFunc(source.Impure, resource.Body.Has) && !mayUse(source.Impure) && !s.leavesFileForOthers(resource, source)
-			r.opensFiles = source.Renderer == provider.RendersTemplate && s.mayIncludeFile(resource)
+			r.opensFiles = source.Writes != "" || source.Renderer == provider.RendersTemplate && s.mayIncludeFile(resource)
 			return r
 		}
 		// A provider that is set up from resources is not yet set up on a first plan, and may answer for another account.
@@ -76,6 +76,25 @@ func (s *Source) mayIncludeFile(resource *config.Resource) bool {
 		})
 }
 
+// NamesFile is true when a data source's result may reach the name in a call of file() or the like. That is how
+// authors put off the reading of a file which the apply writes, and which a fresh checkout lacks.
+func (s *Source) NamesFile(resource *config.Resource) bool {
+	return s.fileNames.Once(func() map[deferral.Node]bool {
+		var named []deferral.Node
+		s.Config.Root.Walk(func(module *config.Module) {
+			for _, expr := range expressionsOf(module) {
+				named = append(named, deferral.Targets(module, referencesInFileNames(expr)...)...)
+			}
+		})
+		all := map[deferral.Node]bool{}
+		s.Rule.Graph.Walk(named, func(node deferral.Node) bool {
+			all[node] = true
+			return node.Resource() != nil || len(node.Expressions()) > 0
+		})
+		return all
+	})[deferral.NodeOf(resource)]
+}
+
 // IsFree is true for a data source that only computes, or asks the provider about itself. Any other keeps the wait that its author wrote.
 func (s *Source) IsFree(resource *config.Resource) bool { return s.readOf(resource).isFree }
 
@@ -87,6 +106,7 @@ func (s *Source) WhyWait(resource, target *config.Resource) *report.Statement {
 	pure, _ := provider.PureSourceOf(target.Name.Type)
 	writes := effect.Writes != "" && target.Name.IsManaged() || pure.Writes != ""
 	runsProgram := slices.Contains(target.Provisioners, "local-exec") || target.TriggersActions ||
+		target.Name.IsManaged() && provider.MayWriteAnyFile(target.Name.Type) ||
 		target.Name.IsData() && provider.LookupOf(target.Name.Type).Kind == provider.Unpredictable
 	// From 1.13 on, Terraform stops an apply in which its own functions read other content than they did for the plan.
 	// So no working configuration has a program write such a file.
@@ -94,6 +114,8 @@ func (s *Source) WhyWait(resource, target *config.Resource) *report.Statement {
 	switch attribute := r.stale[target.Address()].Attribute; {
 	case attribute != "":
 		why.Kind, why.Attribute = report.WouldMissChange, attribute
+	case s.NamesFile(resource):
+		why.Kind = report.WouldReadFileEarly
 	case !r.isFree:
 		why.Kind = report.KeepsItsWait
 	case r.opensFiles && (writes || runsProgram):

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/provider"
@@ -29,7 +30,9 @@ type Source struct {
 	off      memo.Map[*config.Resource, bool]
 	reads    memo.Map[*config.Resource, *read]
 	results  memo.Map[*config.Module, map[planmodel.ResourceName][]string]
-	order    *Order
+	// fileNames holds all that the name of some file is made from.
+	fileNames memo.Value[map[deferral.Node]bool]
+	order     *Order
 }
 
 // New makes a Source.
@@ -62,6 +65,9 @@ type Use struct {
 	Attribute string
 }
 
+// IsConstant is true when the source alone gives the value. A file may be one that only some checkouts have.
+func (m *Mentions) IsConstant() bool { return !m.Varies && !m.readsFile }
+
 func (m *Mentions) add(other *Mentions) {
 	m.Varies, m.MayBeSensitive, m.readsFile = m.Varies || other.Varies, m.MayBeSensitive || other.MayBeSensitive, m.readsFile || other.readsFile
 	if m.stale == nil && other.stale != nil {
@@ -93,6 +99,7 @@ func (s *Source) mentionsIn(module *config.Module, expr *config.Expr) *Mentions 
 		_ = hclsyntax.VisitAll(expr.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
 			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
 				found.readsFile = found.readsFile || strings.Contains(call.Name, "file")
+				found.Varies = found.Varies || strings.HasSuffix(call.Name, "timestamp") || call.Name == "abspath" || strings.Contains(call.Name, "::")
 				found.MayBeSensitive = found.MayBeSensitive || strings.HasSuffix(call.Name, "sensitive")
 			}
 			return nil
@@ -109,7 +116,7 @@ func (s *Source) mentionsIn(module *config.Module, expr *config.Expr) *Mentions 
 		case config.ToResource:
 			found.add(s.ofResource(module.Resources[ref.Resource], attribute))
 		default:
-			found.Varies = found.Varies || strings.HasSuffix(ref.Name, ".workspace")
+			found.Varies = found.Varies || strings.HasSuffix(ref.Name, ".workspace") || ref.Name == "path.cwd"
 		}
 	}
 	return found
@@ -195,7 +202,7 @@ func (s *Source) IsOff(resource *config.Resource) bool {
 
 // isNothing is true for a count, for_each or enabled that the source alone brings to nothing, in each instance of its module.
 func (s *Source) isNothing(module *config.Module, expr *config.Expr) bool {
-	if expr == nil || s.MentionsOf(module, expr).Varies {
+	if expr == nil || !s.MentionsOf(module, expr).IsConstant() {
 		return false
 	}
 	scopes := s.scopesOf(module)

@@ -85,15 +85,21 @@ func (s *scan) add(file, content string) {
 				ending := path.Clean("/" + match[1][at+1:] + match[2])
 				s.callsByEnding[ending] = append(s.callsByEnding[ending], file)
 			} else {
-				dir := filepath.Join(filepath.Dir(file), filepath.FromSlash(match[1]))
+				dir := withoutLinks(filepath.Join(filepath.Dir(file), filepath.FromSlash(match[1])))
 				s.calls[dir] = append(s.calls[dir], file)
 			}
 		}
 	}
 }
 
+// withoutLinks leaves a folder that does not exist as it is.
+func withoutLinks(dir string) string {
+	resolved, _ := filepath.EvalSymlinks(dir)
+	return cmp.Or(resolved, dir)
+}
+
 func (s *scan) callersOf(dir string) []string {
-	callers := slices.Clone(s.calls[dir])
+	callers := slices.Clone(s.calls[withoutLinks(dir)])
 	for ending, files := range s.callsByEnding {
 		if ending != "/" && strings.HasSuffix(filepath.ToSlash(dir), ending) {
 			callers = append(callers, files...)
@@ -116,7 +122,7 @@ func (c *Callers) byModule() map[string][]string {
 	return c.foreign.Once(func() map[string][]string {
 		tree := c.Config.Tree
 		own := map[string]bool{tree.Unit: true}
-		c.Config.Root.Walk(func(module *config.Module) { own[tree.Absolute(module.Dir)] = true })
+		c.Config.Root.Walk(func(module *config.Module) { own[withoutLinks(tree.Absolute(module.Dir))] = true })
 		foreign, direct := map[string][]string{}, map[string][]string{}
 		c.Config.Root.Walk(func(module *config.Module) {
 			if _, ok := direct[module.Dir]; !ok && !module.Downloaded {
@@ -166,8 +172,9 @@ func (c *Callers) CheckNone(files []string) error {
 		return patch.RefuseFor(report.HasOtherCaller, callers[0])
 	}
 	for _, file := range files {
-		if c.Config.Tree.Repository == "" && strings.HasPrefix(c.moduleDirOf(file), "..") {
-			return patch.RefuseFor(report.MayHaveOtherCallers, c.moduleDirOf(file))
+		// Any root module may read a file that lies outside these modules.
+		if dir := c.moduleDirOf(file); dir == "" || c.Config.Tree.Repository == "" && strings.HasPrefix(dir, "..") {
+			return patch.RefuseFor(report.MayHaveOtherCallers, cmp.Or(dir, file))
 		}
 	}
 	return nil

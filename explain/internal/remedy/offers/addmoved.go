@@ -38,11 +38,11 @@ func addMoved(o *Offerer, _ *rules.Finding, root report.Root, step *trace.Step) 
 	case move.Doubt != nil:
 		offer.Declined = refusal(move.Doubt)
 	case slices.ContainsFunc(block.Keyed, func(keyed moves.Repeated) bool {
-		return o.Source.MentionsOf(keyed.Module, keyed.Count, keyed.ForEach).Varies
+		return !o.Source.MentionsOf(keyed.Module, keyed.Count, keyed.ForEach).IsConstant()
 	}):
 		offer.cost, offer.Declined = report.Statement{Kind: addMovedHereOnly}, patch.RefuseFor(keysVary, block.To)
 	default:
-		offer.intent, offer.holdsForAnyCaller = verify.Edit{IsExempt: true, Renames: []*moves.Move{move}}, true
+		offer.intent = verify.Edit{IsExempt: true, Renames: []*moves.Move{move}}
 		offer.edit = func(change *patch.Change) error { return o.appendMoved(change, block) }
 	}
 	return []*Offer{offer}

@@ -130,11 +130,6 @@ func checkHasSource(call *config.Call) (err error) {
 	return err
 }
 
-// namesOnlyResources is false where a variable or a module may lead elsewhere for another caller.
-func namesOnlyResources(refs []config.Reference) bool {
-	return !slices.ContainsFunc(refs, func(ref config.Reference) bool { return ref.Kind != config.ToResource })
-}
-
 func subjectsOf(entries []*entry) (subjects []string) {
 	for _, e := range entries {
 		subjects = append(subjects, e.Subject())

@@ -47,8 +47,8 @@ func linesOf(text string, gap *regexp.Regexp) []line {
 	return lines
 }
 
-// restoreGaps gives each line in the source the whitespace that follows it in the deployed script.
-func (o *Offerer) restoreGaps(change *patch.Change, passages []passage, deployed, coming bootscript.Script) {
+// restoreGaps gives each line in the source the whitespace that follows it in the deployed script, unless that has a CR.
+func (o *Offerer) restoreGaps(change *patch.Change, passage passage, deployed, coming bootscript.Script) {
 	old, planned := linesOf(deployed.Text, plainGap), linesOf(coming.Text, plainGap)
 	if len(old) != len(planned) {
 		return
@@ -59,33 +59,34 @@ func (o *Offerer) restoreGaps(change *patch.Change, passages []passage, deployed
 			changed = append(changed, n)
 		}
 	}
-	for _, passage := range passages {
-		gap, spell := plainGap, func(text string) string { return text }
-		if passage.isQuoted {
-			gap, spell = quotedGap, escaper.Replace
-		}
-		// The file was read when the passage was found.
-		content, _ := o.Text.Read(passage.file)
-		text, hasMark := strings.CutPrefix(string(content[passage.start:passage.end]), patch.ByteOrderMark)
-		offset := passage.end - len(text)
-		if hadMark := strings.Contains(deployed.Layers, "unicode"); passage.isFile && hadMark != strings.Contains(coming.Layers, "unicode") && hadMark != hasMark {
-			change.ReplaceBytes(passage.file, 0, offset, patch.ByteOrderMark[:len(patch.ByteOrderMark)-offset])
-		}
-		lines := linesOf(text, gap)
-		for n, line := range lines {
-			// A template with as many lines as the script has each in its place. In another, the text must tell.
-			if len(lines) != len(planned) {
-				at := slices.IndexFunc(changed, func(n int) bool { return line.gives(planned[n].text) })
-				if n == 0 || at < 0 {
-					continue
-				}
-				n = changed[at]
+	gap, spell := plainGap, func(text string) string { return text }
+	if passage.isQuoted {
+		gap, spell = quotedGap, escaper.Replace
+	}
+	// The file was read when the passage was found.
+	content, _ := o.Text.Read(passage.file)
+	text, hasMark := strings.CutPrefix(string(content[passage.start:passage.end]), patch.ByteOrderMark)
+	offset := passage.end - len(text)
+	if passage.isFile && hasMark && !strings.Contains(deployed.Layers, "unicode") && strings.Contains(coming.Layers, "unicode") {
+		change.ReplaceBytes(passage.file, 0, offset, "")
+	}
+	lines := linesOf(text, gap)
+	for n, line := range lines {
+		// A template with as many lines as the script has each in its place. In another, the text must tell.
+		if len(lines) != len(planned) {
+			at := slices.IndexFunc(changed, func(n int) bool { return line.gives(planned[n].text) })
+			if n == 0 || at < 0 {
+				continue
 			}
-			was, is := spell(deployed.Text[old[n].start:old[n].end]), spell(coming.Text[planned[n].start:planned[n].end])
-			// At its end, a passage's gap runs into whatever follows it in the script.
-			if rest, ok := strings.CutPrefix(is, text[line.start:line.end]); ok && was != is && strings.HasSuffix(was, rest) {
-				change.ReplaceBytes(passage.file, offset+line.start, offset+line.end, strings.TrimSuffix(was, rest))
-			}
+			n = changed[at]
+		}
+		if strings.Contains(deployed.Text[old[n].start:old[n].end], "\r") {
+			continue
+		}
+		was, is := spell(deployed.Text[old[n].start:old[n].end]), spell(coming.Text[planned[n].start:planned[n].end])
+		// At its end, a passage's gap runs into whatever follows it in the script.
+		if rest, ok := strings.CutPrefix(is, text[line.start:line.end]); ok && was != is && strings.HasSuffix(was, rest) {
+			change.ReplaceBytes(passage.file, offset+line.start, offset+line.end, strings.TrimSuffix(was, rest))
 		}
 	}
 }

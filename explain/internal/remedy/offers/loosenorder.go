@@ -78,7 +78,7 @@ func (o *Offerer) loosenCall(w *wait) *Offer {
 
 // trade takes the names of the entries that its edit removes.
 func trade(do report.Statement, names []string, edit func(*patch.Change) error) *Offer {
-	return &Offer{edit: edit, holdsForAnyCaller: true, word: func(terms Terms) (report.Statement, report.Statement) {
+	return &Offer{edit: edit, word: func(terms Terms) (report.Statement, report.Statement) {
 		if terms.Ended > 0 {
 			do.Because = &report.Statement{Kind: loosenEnds, Count: terms.Ended, Total: terms.Decided}
 		} else if terms.Decided > 0 {

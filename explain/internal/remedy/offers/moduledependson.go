@@ -42,10 +42,7 @@ func narrowDependsOn(o *Offerer, w *wait) []*Offer {
 }
 
 func (o *Offerer) removing(call *config.Call, entries []*entry, do report.Statement) []*Offer {
-	return []*Offer{{
-		do: do, holdsForAnyCaller: namesOnlyResources(call.DependsOn),
-		edit: func(change *patch.Change) error { return o.removeEntries(change, call, entries) },
-	}}
+	return []*Offer{{do: do, edit: func(change *patch.Change) error { return o.removeEntries(change, call, entries) }}}
 }
 
 func (o *Offerer) whyEntryStays(w *wait, e *entry) error {

@@ -23,10 +23,7 @@ func moveDependsOn(o *Offerer, w *wait) []*Offer {
 	}
 	do := aboutBlock(moveDependsOnAdvice, w.read)
 	do.Location = report.At(w.read.DependsOn[0].Range)
-	return []*Offer{{
-		do: do, edit: func(change *patch.Change) error { return o.handDependsOnOn(change, w.read) },
-		holdsForAnyCaller: namesOnlyResources(w.read.DependsOn),
-	}}
+	return []*Offer{{do: do, edit: func(change *patch.Change) error { return o.handDependsOnOn(change, w.read) }}}
 }
 
 // handDependsOnOn takes depends_on off a data source, if it has one, and gives it to whatever uses the result.

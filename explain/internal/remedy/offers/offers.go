@@ -123,8 +123,6 @@ type Offer struct {
 	edit func(*patch.Change) error
 	// intent is what a verifier must know of the edit.
 	intent verify.Edit
-	// holdsForAnyCaller is true when the edit is right whatever inputs its module gets.
-	holdsForAnyCaller bool
 	// word gives the advice of a trade, once a trial has shown the terms.
 	word func(Terms) (do, cost report.Statement)
 	// Declined says why there is no edit.
@@ -170,7 +168,8 @@ func (o *Offerer) EditOf(offer *Offer) (*verify.Edit, error) {
 	if edit.IsEmpty() {
 		return nil, ErrNoKnownEdit
 	}
-	if err := edit.CheckWritable(); err != nil || offer.holdsForAnyCaller {
+	// A moved block is judged for any input, and a trade names the other callers. Any other edit is tried only from this root.
+	if err := edit.CheckWritable(); err != nil || len(edit.Renames) > 0 || offer.IsTrade() {
 		return &edit, err
 	}
 	return &edit, o.Callers.CheckNone(edit.Files())

@@ -106,6 +106,8 @@ func (o *Offerer) useOwnAttributes(change *patch.Change, read, resource *config.
 		return err
 	case read.Repeats() || read.HasConditions || read.Enabled != nil || resource.Enabled != nil:
 		return patch.RefuseFor(readBackIsConditional, read.Address())
+	case o.Source.NamesFile(read):
+		return patch.RefuseFor(report.WouldReadFileEarly, read.Address())
 	case resource.Provider != read.Provider || !o.findsItWithAnyInputs(read, resource):
 		return patch.Refuse(report.Statement{Kind: mayFindAnother, Subject: read.Address(), Other: resource.Name.String()})
 	}

@@ -33,7 +33,7 @@ func passOrderIn(o *Offerer, w *wait) []*Offer {
 	keepsWaiting := func(read *config.Resource) bool {
 		return !o.Source.IsFree(read) || slices.ContainsFunc(entries, func(e *entry) bool { return e.needed[placeOfResource(read)] != nil })
 	}
-	return []*Offer{{do: do, holdsForAnyCaller: true, edit: func(change *patch.Change) error {
+	return []*Offer{{do: do, edit: func(change *patch.Change) error {
 		return cmp.Or(o.removeEntries(change, call, entries), waitInput{o, change, keepsWaiting}.give(call, call.DependsOn))
 	}}}
 }

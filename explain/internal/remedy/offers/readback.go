@@ -1,6 +1,8 @@
 package offers
 
 import (
+	"regexp"
+	"slices"
 	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/patch"
@@ -9,6 +11,8 @@ import (
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // readBack is a lookup, and the managed resource that it reads back.
@@ -63,7 +67,7 @@ func (o *Offerer) ownExpression(pair readBack, result string) (expr string, ok b
 	case hasChecksum && name == checksum.Attribute && o.Source.MayChangeUnseen(resource, name):
 		hash, isConfirmed, _ := o.hashOf(managed, name)
 		return hash, isConfirmed
-	case !managed.Planned().Has(name) || planmodel.IsEmpty(managed.Planned().Get(name)) || o.Source.MayChangeUnseen(resource, name):
+	case !managed.Planned().Has(name) || planmodel.IsEmpty(managed.Planned().Get(name)) || o.Source.MayChangeUnseen(resource, name) || o.mayBeNull(resource, name):
 		return "", false
 	}
 	// The lookup drops a sensitive mark that the resource passes on, and that would make an output or a for_each fail.
@@ -75,6 +79,24 @@ func (o *Offerer) ownExpression(pair readBack, result string) (expr string, ok b
 	previous := pair.read.PreviousRead()
 	return expr, previous == nil || planmodel.Identical(previous.Get(result), o.evaluate(managed, expr)) ||
 		planmodel.Identical(previous.Get(result), managed.Deployed().Get(name))
+}
+
+// givesText matches the functions that never return null.
+var givesText = regexp.MustCompile(`^(?:templatefile|file|format|join|\w+encode)$`)
+
+// mayBeNull is true for an argument that some input may leave unset, and that the provider does not then fill in.
+func (o *Offerer) mayBeNull(resource *config.Resource, name string) bool {
+	expr := resource.Body.Attributes[name]
+	if expr == nil || slices.Contains(provider.Computed(resource.Name.Type), name) {
+		return false
+	}
+	_, isText := expr.Syntax.(*hclsyntax.TemplateExpr)
+	call, isCall := expr.Syntax.(*hclsyntax.FunctionCallExpr)
+	_, isPlain := expr.Syntax.(*hclsyntax.ScopeTraversalExpr)
+	takesIdentity := isPlain && slices.ContainsFunc(expr.References, func(ref config.Reference) bool {
+		return ref.Resource.IsManaged() && len(ref.Rest) == 1 && provider.Identifies.Fits(ref.Resource.Type, ref.Rest[0].Name)
+	})
+	return !isText && !takesIdentity && !(isCall && givesText.MatchString(call.Name)) && o.Source.MentionsOf(resource.Module, expr).Varies
 }
 
 // checkNothingAlters refuses where the lookup may be there to see what something else does to the resource, as when

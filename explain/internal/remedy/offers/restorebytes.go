@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"tfexplain/explain/internal/bootscript"
 	"tfexplain/explain/internal/forecast"
@@ -14,11 +15,11 @@ import (
 )
 
 const (
-	restoreLF         report.Kind = "restore_bytes.lf"
-	restoreCRLF       report.Kind = "restore_bytes.crlf"
-	restoreEndings    report.Kind = "restore_bytes.line_endings"
-	restoreWhitespace report.Kind = "restore_bytes.whitespace"
-	restoreEncoding   report.Kind = "restore_bytes.encoding"
+	restoreLF           report.Kind = "restore_bytes.lf"
+	restoreEndings      report.Kind = "restore_bytes.line_endings"
+	restoreWhitespace   report.Kind = "restore_bytes.whitespace"
+	restoreEncoding     report.Kind = "restore_bytes.encoding"
+	restoreBreaksOthers report.Kind = "restore_bytes.crlf"
 )
 
 // restoreBytes lists the ways in which a cosmetic difference may be undone, smallest first.
@@ -50,18 +51,23 @@ func restoreBytes(o *Offerer, finding *rules.Finding) []*Offer {
 			})
 		}
 	}
+	deployed, _ := bootscript.Decode(*comparison.Texts.Deployed)
+	coming, _ := bootscript.Decode(*comparison.Texts.Coming)
 	if kind == restoreEndings {
 		files := slices.DeleteFunc(slices.Clone(passages), func(p passage) bool { return !p.isFile })
 		for _, chosen := range [][]passage{files, passages} {
-			offer(restoreLF, func(change *patch.Change) { convertEndings(change, chosen, patch.LF) })
-			offer(restoreCRLF, func(change *patch.Change) { convertEndings(change, chosen, patch.CRLF) })
+			offer(restoreLF, func(change *patch.Change) { convertToLF(change, chosen) })
 		}
 	}
-	deployed, _ := bootscript.Decode(*comparison.Texts.Deployed)
-	coming, _ := bootscript.Decode(*comparison.Texts.Coming)
-	offer(kind, func(change *patch.Change) { o.restoreGaps(change, passages, deployed, coming) })
+	// A passage may be that of another environment. Only one whose edit ends the finding by itself is shown to be this one's.
+	for _, passage := range passages {
+		offer(kind, func(change *patch.Change) { o.restoreGaps(change, passage, deployed, coming) })
+	}
 	if len(offers) == 0 {
 		byHand.Declined = patch.RefuseFor(report.DifferenceNotFound, "")
+		if strings.Count(deployed.Text, "\r") > strings.Count(coming.Text, "\r") {
+			byHand.Declined = patch.RefuseFor(restoreBreaksOthers, "")
+		}
 	}
 	return append(offers, byHand)
 }
@@ -87,11 +93,11 @@ func (o *Offerer) editablePassages(finding *rules.Finding, texts *forecast.Texts
 	return passages, nil
 }
 
-// convertEndings converts whole files, as the checkout did.
-func convertEndings(change *patch.Change, passages []passage, ending patch.Ending) {
+// convertToLF converts whole files, as the checkout did.
+func convertToLF(change *patch.Change, passages []passage) {
 	for _, passage := range passages {
 		if !passage.isQuoted {
-			change.ConvertEndings(passage.file, ending)
+			change.ConvertEndings(passage.file, patch.LF)
 		}
 	}
 }

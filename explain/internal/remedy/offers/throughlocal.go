@@ -22,7 +22,7 @@ func throughLocal(o *Offerer, w *wait) []*Offer {
 		do.Names = append(do.Names, ref.Subject())
 	}
 	do.Names = patch.Distinct(do.Names)
-	return []*Offer{{do: do, holdsForAnyCaller: namesOnlyResources(o.directTies(w.read)), edit: func(change *patch.Change) error { return o.throughLocals(change, w.read, nil) }}}
+	return []*Offer{{do: do, edit: func(change *patch.Change) error { return o.throughLocals(change, w.read, nil) }}}
 }
 
 // throughLocals puts a local in place of each reference that makes a data source wait, but for those that are edited already.

@@ -19,7 +19,7 @@ import (
 func valuesOf(module *config.Module, targets []config.Reference) (values []string, err error) {
 	for _, ref := range targets {
 		value := ref.Subject()
-		isEphemeral := ref.Kind == config.ToResource && !ref.Resource.IsManaged() && !ref.Resource.IsData() ||
+		isEphemeral := ref.Kind == config.ToLocal || ref.Kind == config.ToResource && !ref.Resource.IsManaged() && !ref.Resource.IsData() ||
 			ref.Kind == config.ToVariable && module.Variables[ref.Name] != nil && module.Variables[ref.Name].Ephemeral
 		if call := module.Calls[ref.Name]; ref.Kind == config.ToModule && call != nil {
 			if len(ref.Rest) > 0 && !call.Repeats() && call.Enabled == nil {

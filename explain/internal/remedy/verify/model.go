@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfexplain/explain/internal/deferral"
-	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/judge"
 	"tfexplain/explain/internal/memo"
@@ -40,18 +39,17 @@ type patched struct {
 	inBlock    map[*hclsyntax.Block][]*Edit
 	everywhere []*Edit
 
-	touched   map[deferral.Node]bool
-	nearby    memo.Map[deferral.Node, []*Edit]
-	lost      memo.Map[[2]*anyinput.Waits, []anyinput.Wait]
-	givenUp   memo.Map[*Edit, anyinput.Waits]
-	seenFiles map[*eval.Origin]bool
+	touched map[deferral.Node]bool
+	nearby  memo.Map[deferral.Node, []*Edit]
+	lost    memo.Map[[2]*anyinput.Waits, []anyinput.Wait]
+	givenUp memo.Map[*Edit, anyinput.Waits]
 }
 
 // Verify checks each block that an edit may reach.
 func (m *Model) Verify(_ context.Context, edits []*Edit) *Trial {
 	p := &patched{
 		Model: m, Trial: &Trial{Losses: map[*Edit][]Loss{}}, all: edits,
-		inBlock: map[*hclsyntax.Block][]*Edit{}, touched: map[deferral.Node]bool{}, seenFiles: map[*eval.Origin]bool{},
+		inBlock: map[*hclsyntax.Block][]*Edit{}, touched: map[deferral.Node]bool{},
 	}
 	if p.load(); len(p.Faults) > 0 {
 		return p.Trial

@@ -237,7 +237,7 @@ func TestAPatchGivesNoValueThatTheApplyWouldNot(t *testing.T) {
 			resource terraform_data server { input = aws_s3_object.code.etag }` + patched(`aws_s3_object.code.etag => (aws_s3_object.code.etag)`), ""},
 		{"a file whose name a read gives is read late on purpose", network + `
 			data template_file name { template = "boot.sh"; ` + wait + ` }
-			resource terraform_data server { input = file(data.template_file.name.rendered); ` + wait + " }\n-- boot.sh --\nstart\n" + patched(unwait), "would_read_file_early server input"},
+			resource terraform_data server { input = file(data.template_file.name.rendered); ` + wait + " }\n-- boot.sh --\nstart\n" + patched(unwait), "would_read_file_early name network"},
 		{"not a file beside such a read", boot + `resource terraform_data server { input = [file("boot.sh"), data.template_file.boot.rendered]; ` + wait + " }\n-- boot.sh --\nstart\n" + patched(unwait), ""},
 
 		{"the deployed whitespace of a script", `resource aws_launch_configuration web { user_data = "#cloud-config«¦ »\n" }` + patched(trimmed), ""},

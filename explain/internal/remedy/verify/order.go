@@ -56,8 +56,8 @@ func (p *patched) checkRead(read, edited *config.Resource) error {
 	isTraded := false
 	for _, wait := range lost.Sorted() {
 		why := p.after.WhyWait(edited, wait.Resource)
-		// No trade makes up for a value that is silently out of date.
-		if why != nil && (why.Kind == report.WouldMissChange || !p.noteLoss(read, wait)) {
+		// No trade makes up for a value that is silently out of date, or for a file that is not there yet.
+		if why != nil && (why.Kind == report.WouldMissChange || why.Kind == report.WouldReadFileEarly || !p.noteLoss(read, wait)) {
 			return patch.Refuse(*why)
 		}
 		isTraded = isTraded || why != nil

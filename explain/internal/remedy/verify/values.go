@@ -7,7 +7,6 @@ import (
 
 	"tfexplain/explain/internal/bootscript"
 	"tfexplain/explain/internal/deferral"
-	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/patch"
 	"tfexplain/explain/internal/world"
@@ -45,8 +44,6 @@ func (p *patched) faultOfValue(instance *planmodel.Instance, name string) report
 		return report.WouldBeStale
 	case now.UnknownToTerraform() && was.Data.IsWhollyKnown() && !now.Remarks().Stale:
 		return report.WouldBecomeUnknown
-	case was.UnknownToTerraform() && p.readsFileEarlier(now.Origin):
-		return report.WouldReadFileEarly
 	case !now.Data.IsWhollyKnown() || sameContent(was.Data, now.Data):
 		return ""
 	}
@@ -69,21 +66,6 @@ func (p *patched) mayBeRestored(instance *planmodel.Instance, path planmodel.Pat
 		return will.Type() == cty.String && bootscript.BehaveAlike(planmodel.TextOf(will), planmodel.TextOf(now), "")
 	}
 	return p.Ahead.All(instance, []planmodel.Path{path}).Relation == forecast.OnlyInForm && p.next.All(instance, []planmodel.Path{path}).IsSame()
-}
-
-// readsFileEarlier is true when a value reads a file whose name a deferred read gives. That is how
-// authors put off the reading of a file which the apply writes, and which a fresh checkout lacks.
-func (p *patched) readsFileEarlier(origin *eval.Origin) (found bool) {
-	origin.Walk(p.seenFiles, func(file *eval.Origin) bool {
-		if file.Kind == eval.File {
-			file.Walk(map[*eval.Origin]bool{}, func(part *eval.Origin) bool {
-				found = found || part.Kind == eval.Attribute && part.Instance.Deferred()
-				return !found
-			})
-		}
-		return !found
-	})
-	return found
 }
 
 func sameContent(a, b cty.Value) bool {
