@@ -80,12 +80,9 @@ func (o *Offerer) restoreGaps(change *patch.Change, passage passage, deployed, c
 			}
 			n = changed[at]
 		}
-		if strings.Contains(deployed.Text[old[n].start:old[n].end], "\r") {
-			continue
-		}
 		was, is := spell(deployed.Text[old[n].start:old[n].end]), spell(coming.Text[planned[n].start:planned[n].end])
 		// At its end, a passage's gap runs into whatever follows it in the script.
-		if rest, ok := strings.CutPrefix(is, text[line.start:line.end]); ok && was != is && strings.HasSuffix(was, rest) {
+		if rest, ok := strings.CutPrefix(is, text[line.start:line.end]); ok && was != is && strings.HasSuffix(was, rest) && strings.Count(was, spell("\r")) == strings.Count(rest, spell("\r")) {
 			change.ReplaceBytes(passage.file, offset+line.start, offset+line.end, strings.TrimSuffix(was, rest))
 		}
 	}
