@@ -101,7 +101,7 @@ func (l *linter) run(ctx context.Context, variables map[string]cty.Value, turned
 	}
 	request := remedy.Request{ForPatch: l.ForPatch, LoosensOrder: l.LoosenOrder, Command: "tfexplain lint --fix"}
 	offerer := a.newOfferer(request)
-	offerer.IsMadeUp = true
+	offerer.Source.IsMadeUp = true
 	remedies, err := remedy.Find(ctx, slices.Concat(findings...), offerer, request, &verify.Model{Ahead: a.ahead, Source: offerer.Source, Text: offerer.Text})
 	if err != nil {
 		return nil, err

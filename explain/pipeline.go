@@ -143,7 +143,7 @@ func (a *analysis) judgeWith(ahead *forecast.Forecast, answers judge.Answers) *j
 func (a *analysis) newOfferer(request remedy.Request) *offers.Offerer {
 	others := &callers.Callers{Repositories: cmp.Or(a.options.Repositories, &Repositories{}), Config: a.Config}
 	return &offers.Offerer{
-		Forecast: a.ahead, Moves: a.moves, Source: anyinput.New(a.Worlds, others.MayHaveOthers), Text: patch.NewSource(a.Config),
+		Forecast: a.ahead, Moves: a.moves, Source: anyinput.New(a.Worlds, false), Text: patch.NewSource(a.Config),
 		Callers: others, ShowsKeys: request.ForPatch,
 	}
 }

@@ -114,17 +114,43 @@ func waitsFor(old *config.Module, resource *config.Resource, call *config.Call, 
 // SameProvisioners is true when a recent revision gives the old instance's block the provisioners that the new one has,
 // and each variable and local that they name has the same value for both.
 func (f *Finder) SameProvisioners(old, coming *planmodel.Instance) bool {
-	if !f.planned.Resource(coming).Module.HasSource || !f.HasHistory() {
+	then := f.lastWith(old)
+	if then == nil || !f.planned.Resource(coming).Module.HasSource {
 		return false
 	}
+	text, isShown := provisionersOf(then, old)
+	planned, isPlanned := provisionersOf(f.planned, coming)
+	return isShown && isPlanned && text == planned
+}
+
+// lastWith returns the evaluator of a recent revision that has an instance, or nil.
+func (f *Finder) lastWith(instance *planmodel.Instance) *eval.Evaluator {
+	if !f.HasHistory() {
+		return nil
+	}
 	for _, commit := range f.recent() {
-		if then := f.revisionOf(commit).whole(false); then.hasInstance(old).Data.RawEquals(cty.True) {
-			text, isShown := provisionersOf(then.evaluator(), old)
-			planned, isPlanned := provisionersOf(f.planned, coming)
-			return isShown && isPlanned && text == planned
+		if then := f.revisionOf(commit).whole(false); then.hasInstance(instance).Data.RawEquals(cty.True) {
+			return then.evaluator()
 		}
 	}
-	return false
+	return nil
+}
+
+// KeepsVariables is true when the new instance's block takes each root variable that the old one's took, so that equal values
+// here speak for other environments. Without the old source, it is true only of a root module that has no variables.
+func (f *Finder) KeepsVariables(old, coming *planmodel.Instance) bool {
+	then := f.lastWith(old)
+	if then == nil {
+		return len(f.config.Root.Variables) == 0
+	}
+	taken := func(resource *config.Resource) (names []string) {
+		for _, attribute := range append([]string{""}, resource.Body.Names()...) {
+			names = append(names, f.reachOf(resource, attribute).rootVariables()...)
+		}
+		return names
+	}
+	kept := taken(f.planned.Resource(coming))
+	return !slices.ContainsFunc(taken(then.Resource(old)), func(name string) bool { return !slices.Contains(kept, name) })
 }
 
 var fileFunction = regexp.MustCompile(`file\w*\s*\(`)

@@ -27,6 +27,7 @@ type files struct {
 	confirmed map[*eval.Origin]bool
 	// newerBehind holds a newer file on which the comparison of an instance relies.
 	newerBehind map[*planmodel.Instance]string
+	missing     memo.Map[string, bool]
 	newerFiles  map[string]bool
 	newerSource map[deferral.Node]string
 	newerModule map[*config.Module]string
@@ -44,6 +45,8 @@ type fileUses struct {
 	written    fileWriter
 	// isUnread is true when one of them is not at hand, so that not even its name is known.
 	isUnread bool
+	// isMissing is true when one of them does not exist, as try() and fileexists() allow.
+	isMissing bool
 }
 
 var noFiles = &fileUses{}
@@ -68,7 +71,7 @@ func (f *files) usesOf(origin *eval.Origin) *fileUses {
 	}
 	var uses fileUses
 	if origin.Kind == eval.File {
-		uses = fileUses{any: origin.Name, written: f.writerOf(origin.Name)}
+		uses = fileUses{any: origin.Name, written: f.writerOf(origin.Name), isMissing: f.isMissing(origin.Name)}
 		if f.isNewer(origin.Name) {
 			uses.newer = origin.Name
 		}
@@ -80,7 +83,7 @@ func (f *files) usesOf(origin *eval.Origin) *fileUses {
 	for _, ingredient := range origin.From {
 		inner := f.usesOf(ingredient)
 		uses.any, uses.written = cmp.Or(uses.any, inner.any), cmp.Or(uses.written, inner.written)
-		uses.isUnread = uses.isUnread || inner.isUnread
+		uses.isUnread, uses.isMissing = uses.isUnread || inner.isUnread, uses.isMissing || inner.isMissing
 		if !f.confirmed[ingredient] {
 			uses.newer = cmp.Or(uses.newer, inner.newer)
 		}
@@ -112,7 +115,7 @@ func (f *files) whyRewritten(instance *planmodel.Instance, value eval.Value) *re
 			return &report.Statement{Kind: report.FileMayBeWritten, Subject: writer.Address()}
 		}
 	}
-	if uses.any == "" && !uses.isUnread || !f.mayRereadFiles(instance) {
+	if uses.any == "" && !uses.isUnread || !uses.isMissing && !f.mayRereadFiles(instance) {
 		return nil
 	}
 	if program := f.firstProgram(f.Rule.Awaited(instance)); program != nil {
@@ -190,6 +193,13 @@ func (f *files) findWriters() []fileWriter {
 		}
 	}
 	return writers
+}
+
+func (f *files) isMissing(name string) bool {
+	return f.Config.Tree != nil && f.missing.Once(name, func() bool {
+		exists, _ := f.Config.Tree.Exists(name)
+		return !exists
+	})
 }
 
 func (f *files) isNewer(name string) bool {

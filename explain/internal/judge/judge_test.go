@@ -129,6 +129,7 @@ func TestWhatTakesANewValueFromARealChangeIsReal(t *testing.T) {
 	}
 	toy.Table{
 		{"a new id", key + user("terraform_data.key.id"), "key real; user real after key"},
+		{"not one that is dropped for its form", instance + user(`length(split("9", aws_instance.web.id)) > 2 ? aws_instance.web.id : "short"`), "web real; user unknown"},
 		{"within a text", key + user(`"key-${terraform_data.key.id}"`), "key real; user real after key"},
 		{"encoded", key + user(`base64encode(terraform_data.key.id)`), "key real; user real after key"},
 		{"beside a value that nobody knows", deferred + key + user(`"${data.external.program.result} ${terraform_data.key.id}"`), "key real; user real after key"},

@@ -52,7 +52,7 @@ func (j *Judge) takesNewValue(change *Change) (Judgement, bool) {
 		for _, key := range path[1:] {
 			value = value.Part(key)
 		}
-		if source := j.newSourceOf(value); source != nil && holdsMark(value) && !holdsMark(eval.Value{Data: instance.Deployed().At(path)}) {
+		if source := j.newSourceOf(value); source != nil && holds(value, mark) && j.givesUp(instance.Deployed().At(path), source) {
 			return follows(bootscript.Label(path), source.Instance, source.Path[0].Name)
 		}
 	}
@@ -75,14 +75,21 @@ func (j *Judge) newSourceOf(value eval.Value) (source *eval.Origin) {
 	return source
 }
 
-func holdsMark(value eval.Value) bool {
+// givesUp is true when a deployed value holds the old part too, or is a digest. The mark alone may have got past a pattern that cuts the part off.
+func (j *Judge) givesUp(deployed cty.Value, source *eval.Origin) bool {
+	value := eval.Value{Data: deployed}
+	return !holds(value, mark) && (bootscript.IsDigest(planmodel.TextOf(deployed)) ||
+		slices.ContainsFunc(j.newParts(source.Instance, source.Path[0].Name), func(part string) bool { return part != "" && holds(value, part) }))
+}
+
+func holds(value eval.Value, part string) bool {
 	texts := slices.Clone(value.Fragments)
 	for _, part := range cty.DeepValues(value.Data) {
 		// A text that cannot be decoded has no layers.
 		layers, _ := bootscript.Layers(planmodel.TextOf(part))
 		texts = append(texts, layers...)
 	}
-	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, mark) })
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, part) })
 }
 
 // withNewValues is the world of the apply, with the mark in each attribute that is sure to be new.

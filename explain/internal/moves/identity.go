@@ -34,6 +34,7 @@ func (r *Renames) dropUnproved(worlds *world.Worlds, history History) (hasChange
 		case move.Doubt == nil:
 			like := p.likenessOf(move.From, move.To)
 			move.Doubt, move.Assumed = doubtOf(p.Future, move.From, move.To, like), like.assumed
+			move.MayVary = !like.hasSameName && p.wholeModuleOf(move) != isNamed && !history.KeepsVariables(move.From, move.To)
 			hasChanged = hasChanged || move.Doubt != nil
 		}
 	}
@@ -51,7 +52,7 @@ type proof struct {
 	history History
 
 	likenesses memo.Map[*planmodel.Instance, likeness]
-	wholes     memo.Map[[2]*planmodel.Module, bool]
+	wholes     memo.Map[[2]*planmodel.Module, wholeness]
 	users      memo.Value[map[*planmodel.Instance][]*planmodel.Instance]
 	abandoned  memo.Value[map[string]bool]
 }
@@ -70,7 +71,7 @@ func (p *proof) isOneObject(move *Move) bool {
 	case like.isEdited || !p.areUsersUnchanged(move):
 		return false
 	}
-	return p.movesWithItsModule(move) || onlyGainsKeys(move) || p.isUnchanged(move.From, move.To) && p.isStillUsed(move) && !p.mayBeSplit(move)
+	return p.wholeModuleOf(move) != isNotWhole || onlyGainsKeys(move) || p.isUnchanged(move.From, move.To) && p.isStillUsed(move) && !p.mayBeSplit(move)
 }
 
 // mayBeSplit is true when another new block could be what the old one becomes, given other inputs.
@@ -159,28 +160,44 @@ func onlyGainsKeys(move *Move) bool {
 	})
 }
 
-// movesWithItsModule is true when the outermost module whose address has changed has moved whole and unchanged.
-func (p *proof) movesWithItsModule(move *Move) bool {
+// wholeness says whether a module has moved whole and unchanged, and whether a unique name in it shows that.
+type wholeness uint8
+
+const (
+	isNotWhole wholeness = iota
+	isAlike
+	isNamed
+)
+
+// wholeModuleOf looks at the outermost module whose address has changed.
+func (p *proof) wholeModuleOf(move *Move) wholeness {
 	from, to := move.From.Module, move.To.Module
 	for from.Step == to.Step && from.Parent != to.Parent && from.Parent.Parent != nil && to.Parent.Parent != nil {
 		from, to = from.Parent, to.Parent
 	}
-	return from.Parent != nil && to.Parent != nil && p.wholes.Once([2]*planmodel.Module{from, to}, func() bool {
+	return p.wholes.Once([2]*planmodel.Module{from, to}, func() (found wholeness) {
 		olds, comings := p.membersOf(from), p.membersOf(to)
+		if from.Parent == nil || to.Parent == nil || len(olds) != len(comings) {
+			return isNotWhole
+		}
 		// A module of nameless objects with another key or input is more likely another tenant's.
-		hasIdentity := strings.Contains(keysOfModule(to), keysOfModule(from)) && p.showsEachInput(to, comings)
+		if strings.Contains(keysOfModule(to), keysOfModule(from)) && p.showsEachInput(to, comings) {
+			found = isAlike
+		}
 		for _, old := range olds {
 			pair := p.pairs[old]
 			if pair == nil || pair.From != old || strings.TrimPrefix(old.Address(), from.Address) != strings.TrimPrefix(pair.To.Address(), to.Address) {
-				return false
+				return isNotWhole
 			}
 			like := p.likenessOf(old, pair.To)
 			if like.differs || like.isEdited {
-				return false
+				return isNotWhole
 			}
-			hasIdentity = hasIdentity || like.hasSameName
+			if like.hasSameName {
+				found = isNamed
+			}
 		}
-		return hasIdentity && len(olds) == len(comings)
+		return found
 	})
 }
 

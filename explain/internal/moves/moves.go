@@ -15,6 +15,8 @@ type Move struct {
 	From, To *planmodel.Instance
 	// Doubt says why a moved block may not keep the object. It is nil when that is proved.
 	Doubt *report.Statement
+	// MayVary is true when no name shows the two to be one, and other inputs might make them two.
+	MayVary bool
 	// Assumed holds the lookups on whose unchanged answers the match relies.
 	Assumed *eval.Lookups
 }

@@ -25,6 +25,8 @@ func (history) SameProvisioners(old, _ *planmodel.Instance) bool {
 	return old.Resource.Name == "proved"
 }
 
+func (history) KeepsVariables(_, _ *planmodel.Instance) bool { return true }
+
 func describe(move *moves.Move) string {
 	text := toy.Words(move.From.Address(), "->", move.To.Address())
 	if move.Doubt != nil {

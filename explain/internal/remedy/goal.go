@@ -42,7 +42,7 @@ func goalsOf(findings []*rules.Finding, offerer *offers.Offerer) (goals []*goal)
 			}
 		}
 		// Ending a deferral does not stop a change that is real.
-		if finding.Verdict != report.Real || offerer.IsMadeUp {
+		if finding.Verdict != report.Real || offerer.Source.IsMadeUp {
 			g.waits = shared.Once(finding.Summary, func() *waits { return waitsOf(finding, offerer) })
 		}
 		goals = append(goals, g)

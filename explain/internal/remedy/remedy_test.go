@@ -88,6 +88,7 @@ func TestTheFixForEachCause(t *testing.T) {
 func TestADefaultPatchIsRightForEveryInput(t *testing.T) {
 	const (
 		passed = "+server: depends_on = [var.wait_for]; "
+		disk   = `resource random_id «old¦new» {}` + "\n" + `resource terraform_data user { triggers_replace = random_id.«old¦new».id }`
 		mounts = `resource terraform_data mount { count = 2; input = "«a¦b»" }`
 	)
 	vpc := func(nat string) string {
@@ -158,6 +159,19 @@ func TestADefaultPatchIsRightForEveryInput(t *testing.T) {
 		{"a block that only gains a switch may move", `
 			variable on { default = true }
 			resource aws_s3_bucket logs { bucket = "logs"; «¦count = var.on ? 1 : 0» }`, "+moved: from = logs; +moved: to = logs[0]"},
+		{"a condition may put a file off", network + boot(`template = "token"; `+wait) + server + `output token { value = data.template_file.boot.rendered == "" ? file("token") : "" }` + "\n-- token --\n",
+			"no: would_read_file_early"},
+		{"so may a template that includes one", network + boot(`template = "token"; `+wait) + server +
+			`output token { value = templatefile("t", { name = data.template_file.boot.rendered }) }` + "\n-- t --\n${file(name)}\n-- token --\n", "no: would_read_file_early"},
+		{"not one that includes none", network + boot(`template = "token"; `+wait) + server +
+			`output token { value = templatefile("t", { name = data.template_file.boot.rendered }) }` + "\n-- t --\n${name}\n", "-boot: depends_on = [network]; +server: depends_on = [network]"},
+		{"a secret stays unknown in the plan", network + `variable key { default = "a"; sensitive = true }` + boot(`template = "$${key}"; vars = { key = var.key }; `+wait) + server, "no: only_by_loosening"},
+		{"no second move to one address", `«resource aws_s3_bucket logs { bucket = "logs" }¦module app { source = "./app" }»
+-- app/main.tf --
+			resource aws_s3_bucket logs { bucket = "logs" }
+			moved { from = aws_s3_bucket.first; to = aws_s3_bucket.logs }`, "no: add_moved.conflict"},
+		{"a nameless object moves where there are no variables", disk, "+moved: from = old; +moved: to = new"},
+		{"and not where only the history could show that it took none", "variable owner { default = 1 }\n" + disk, "no: add_moved.keys_vary"},
 		{"a downloaded module is never edited", `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + network + boot(`template = "start"; `+wait) + server, "no: is_downloaded"},
 	}.Check(t, fix(false))
 }
@@ -171,6 +185,12 @@ func TestGivingAWaitUpIsATrade(t *testing.T) {
 	toy.Table{
 		{"the lookup goes free, and its user waits", subnets("Team"), "-read: depends_on = [network]; +server: depends_on = [network]"},
 		{"not where that would hide a real change", subnets("Tier"), "no: keeps_its_wait"},
+		{"the same edit is a trade where it cannot keep the order", network + `data aws_region read { _has = { id = "a" }; ` + wait + ` }
+			module app { source = "registry/app"; id = data.aws_region.read.id }
+-- registry/app/main.tf --
+			variable id {}
+			data aws_partition here {}
+			resource terraform_data server { triggers_replace = var.id }`, "-read: depends_on = [network]"},
 		{"a safe edit is preferred", network + app("id = 1; "+wait), "+server: depends_on = [var.wait_for]; -app: depends_on = [network]; +app: wait_for = [network]"},
 	}.Check(t, fix(true))
 }

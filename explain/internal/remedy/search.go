@@ -3,6 +3,7 @@ package remedy
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"tfexplain/explain/internal/patch"
@@ -134,7 +135,8 @@ func (s *search) whyNot(offer *offers.Offer) error {
 		edit, err := s.offerer.EditOf(offer)
 		s.tried[offer] = &attempt{declined: err}
 		if err == nil {
-			key := edit.Key()
+			// A trade may make the same edit as a safe offer, and is tried on other terms.
+			key := fmt.Sprint(offer.IsTrade(), edit.Key())
 			if s.candidates[key] == nil {
 				s.candidates[key] = &candidate{Edit: *edit, offer: offer}
 			} else {

@@ -166,6 +166,8 @@ func (g *graph) describeChange(b *block, instance *planmodel.Instance) {
 	case instance.Requested():
 		// The option that asks for it goes with each command, so a stage would replace it a second time.
 		b.isBarred = &report.Statement{Kind: report.IsReplacedOnRequest, Subject: instance.Address()}
+	case !vanishes && g.inheritsCreateFirst(instance):
+		b.isBarred = &report.Statement{Kind: report.WouldDestroyFirst, Subject: instance.Address()}
 	case finding == nil:
 		b.isAtRisk = b.isAtRisk || vanishes
 	case finding.Action == report.Recreate || len(finding.Reads) == 0 && finding.HasRoot(report.AddressChanged):
@@ -177,9 +179,16 @@ func (g *graph) describeChange(b *block, instance *planmodel.Instance) {
 	}
 	if instance.Triggered() {
 		for _, trigger := range g.Planned.Triggers(instance) {
-			g.addInput(b, trigger.Instance, trigger.Path)
+			// A trigger passes on only what it does not know itself. It cannot go first, or the replacement would be lost.
+			b.take(input{block: g.of(trigger.Instance)})
 		}
 	}
+}
+
+// inheritsCreateFirst is true where create_before_destroy has spread from a block that a stage may leave out.
+func (g *graph) inheritsCreateFirst(instance *planmodel.Instance) bool {
+	resource := g.Config.ResourceOf(instance)
+	return instance.Replaced() && instance.Change.Actions.CreateBeforeDestroy() && resource != nil && resource.CreateBeforeDestroy == nil
 }
 
 // hasKnownChange is true for an update that the plan would have even if every value were known.
@@ -199,6 +208,10 @@ func (g *graph) addInput(b *block, source *planmodel.Instance, path planmodel.Pa
 	default:
 		in.isUpdated, in.isRenewed = source.Updated(), !source.Updated()
 	}
+	b.take(in)
+}
+
+func (b *block) take(in input) {
 	if in.block != b && !slices.Contains(b.inputs, in) {
 		b.inputs = append(b.inputs, in)
 	}
@@ -246,9 +259,7 @@ func (g *graph) linkTriggers() {
 	}
 	for _, finding := range g.triggered {
 		for _, trigger := range g.Planned.Triggers(finding.Instance) {
-			if !finding.Verdict.IsNeedless() {
-				link(g.of(trigger.Instance), g.of(finding.Instance))
-			}
+			link(g.of(trigger.Instance), g.of(finding.Instance))
 		}
 	}
 	if !g.Plan.Errored {

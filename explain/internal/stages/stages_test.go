@@ -131,6 +131,11 @@ func TestNoTriggeredReplacementIsLost(t *testing.T) {
 			resource terraform_data job { ` + job("release") + ` }` + server, "[job network]; server gone"},
 		{"not with one that no stage holds", network + server + edited("release") + `resource terraform_data job { ` + job("release") + ` }`, "[network]; server gone"},
 		{"a needless one may be lost", network + server + `resource terraform_data job { ` + job("server") + ` }`, "[network]; job gone; server gone"},
+		{"one whose trigger waits for a read is decided with it", network + program + `
+			resource terraform_data release { input = data.external.program.result }
+			resource terraform_data job { ` + job("release") + ` }`, "[network]; job decided; release decided"},
+		{"a stage would not create first what only inherits that", `resource terraform_data cert { triggers_replace = "«a¦b»" }` +
+			behind("server", "terraform_data.cert", "lifecycle { create_before_destroy = true }"), "would_destroy_first cert"},
 		{"none where it would bring the needless replacement along", network + server + `resource terraform_data job { depends_on = [terraform_data.server]; ` + job("network") + ` }`, ""},
 		{"an errored plan may not have come to it", network + `
 			data template_file zones { template = "a,b"; depends_on = [terraform_data.network] }

@@ -6,6 +6,7 @@ import (
 
 	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/memo"
+	"tfexplain/explain/internal/patch"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
@@ -26,8 +27,13 @@ func (s *stage) addresses(isFirst bool) (all []string) {
 	}
 	if isFirst {
 		named = append(named, s.Plan.Moved...)
+		var moved []*block
 		for _, instance := range s.Plan.Moved {
-			all = append(all, withoutLastKey(instance.MovedFrom))
+			all, moved = append(all, withoutLastKey(instance.MovedFrom)), append(moved, s.of(instance))
+		}
+		// To name one instance of a block leaves out the others, even where another target brings the block.
+		for _, b := range patch.Distinct(moved) {
+			named = append(named, b.instances...)
 		}
 	}
 	var exact memo.Map[string, bool]

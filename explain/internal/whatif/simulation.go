@@ -47,7 +47,7 @@ func Simulate(cfg *config.Config, variables map[string]cty.Value) (*Simulation, 
 		Plan: plan, emptying: map[deferral.Node]bool{}, worlds: world.New(plan.Plan, cfg), guessed: map[*config.Declaration]bool{},
 		modules: map[*config.Module][]*planmodel.Module{cfg.Root: {plan.Root}}, instances: map[*config.Resource][]*planmodel.Instance{},
 	}
-	s.source = anyinput.New(s.worlds, nil)
+	s.source = anyinput.New(s.worlds, true)
 	s.addInOrder(deferral.Contents(cfg.Root), map[deferral.Node]bool{})
 	if err := s.deploy(); err != nil {
 		return nil, err

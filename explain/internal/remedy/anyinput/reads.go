@@ -57,7 +57,8 @@ func (s *Source) leavesFileForOthers(resource *config.Resource, source provider.
 	name, count := []byte(path.Base(planmodel.TextOf(instances[0].Planned().Get(source.Writes)))), 0
 	s.Config.Root.Walk(func(module *config.Module) {
 		for _, file := range module.Files {
-			count += bytes.Count(file.Content, name)
+			// A program may use it under any name.
+			count += bytes.Count(file.Content, name) + 2*bytes.Count(file.Content, []byte("provisioner"))
 		}
 	})
 	return count != 1
@@ -76,25 +77,6 @@ func (s *Source) mayIncludeFile(resource *config.Resource) bool {
 		})
 }
 
-// NamesFile is true when a data source's result may reach the name in a call of file() or the like. That is how
-// authors put off the reading of a file which the apply writes, and which a fresh checkout lacks.
-func (s *Source) NamesFile(resource *config.Resource) bool {
-	return s.fileNames.Once(func() map[deferral.Node]bool {
-		var named []deferral.Node
-		s.Config.Root.Walk(func(module *config.Module) {
-			for _, expr := range expressionsOf(module) {
-				named = append(named, deferral.Targets(module, referencesInFileNames(expr)...)...)
-			}
-		})
-		all := map[deferral.Node]bool{}
-		s.Rule.Graph.Walk(named, func(node deferral.Node) bool {
-			all[node] = true
-			return node.Resource() != nil || len(node.Expressions()) > 0
-		})
-		return all
-	})[deferral.NodeOf(resource)]
-}
-
 // IsFree is true for a data source that only computes, or asks the provider about itself. Any other keeps the wait that its author wrote.
 func (s *Source) IsFree(resource *config.Resource) bool { return s.readOf(resource).isFree }
 
@@ -108,18 +90,16 @@ func (s *Source) WhyWait(resource, target *config.Resource) *report.Statement {
 	runsProgram := slices.Contains(target.Provisioners, "local-exec") || target.TriggersActions ||
 		target.Name.IsManaged() && provider.MayWriteAnyFile(target.Name.Type) ||
 		target.Name.IsData() && provider.LookupOf(target.Name.Type).Kind == provider.Unpredictable
-	// From 1.13 on, Terraform stops an apply in which its own functions read other content than they did for the plan.
-	// So no working configuration has a program write such a file.
-	isChecked := s.Plan.Version.AtLeast(1, 13, 0) && !s.Config.ByOpenTofu()
 	switch attribute := r.stale[target.Address()].Attribute; {
 	case attribute != "":
 		why.Kind, why.Attribute = report.WouldMissChange, attribute
-	case s.NamesFile(resource):
+	case s.Delays(resource):
 		why.Kind = report.WouldReadFileEarly
 	case !r.isFree:
 		why.Kind = report.KeepsItsWait
-	case r.opensFiles && (writes || runsProgram):
-	case r.readsFile && (writes || runsProgram && !isChecked):
+	case r.isSecret:
+		why.Kind = report.WouldShowSecret
+	case (r.opensFiles || r.readsFile) && (writes || runsProgram):
 	default:
 		return nil
 	}

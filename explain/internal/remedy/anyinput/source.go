@@ -23,25 +23,25 @@ import (
 // Source answers for one configuration.
 type Source struct {
 	*world.Worlds
-	// hasOtherCallers is true for a module that another root module calls, with inputs of its own.
-	hasOtherCallers func(*config.Module) bool
+	// IsMadeUp is true for lint, whose values are stand-ins: they have no sensitive marks, and that two are equal shows nothing.
+	IsMadeUp bool
 
 	mentions map[expression]*Mentions
 	off      memo.Map[*config.Resource, bool]
 	reads    memo.Map[*config.Resource, *read]
 	results  memo.Map[*config.Module, map[planmodel.ResourceName][]string]
-	// fileNames holds all that the name of some file is made from.
-	fileNames memo.Value[map[deferral.Node]bool]
-	order     *Order
+	// delaying holds all that something takes which must not happen while planning.
+	delaying memo.Value[map[deferral.Node]bool]
+	order    *Order
 }
 
 // New makes a Source.
-func New(worlds *world.Worlds, hasOtherCallers func(*config.Module) bool) *Source {
-	return &Source{Worlds: worlds, hasOtherCallers: hasOtherCallers, mentions: map[expression]*Mentions{}}
+func New(worlds *world.Worlds, isMadeUp bool) *Source {
+	return &Source{Worlds: worlds, IsMadeUp: isMadeUp, mentions: map[expression]*Mentions{}}
 }
 
 // Patched returns the Source of the same configuration with some edits made.
-func (s *Source) Patched(worlds *world.Worlds) *Source { return New(worlds, s.hasOtherCallers) }
+func (s *Source) Patched(worlds *world.Worlds) *Source { return New(worlds, s.IsMadeUp) }
 
 type expression struct {
 	module *config.Module
@@ -54,7 +54,8 @@ type Mentions struct {
 	Varies bool
 	// MayBeSensitive is true if the value may carry a sensitive mark, which a provider's schema can give any attribute.
 	MayBeSensitive bool
-	readsFile      bool
+	// isSecret is true if the source or the plan does mark it, or if nothing could show that an attribute has no mark.
+	isSecret, readsFile bool
 	// stale holds, by the address of a resource block, an attribute of it that a plan can show with its old value.
 	stale map[string]Use
 }
@@ -68,7 +69,12 @@ type Use struct {
 // IsConstant is true when the source alone gives the value. A file may be one that only some checkouts have.
 func (m *Mentions) IsConstant() bool { return !m.Varies && !m.readsFile }
 
+func (m *Mentions) markIf(isMarked bool) {
+	m.MayBeSensitive, m.isSecret = m.MayBeSensitive || isMarked, m.isSecret || isMarked
+}
+
 func (m *Mentions) add(other *Mentions) {
+	m.markIf(other.isSecret)
 	m.Varies, m.MayBeSensitive, m.readsFile = m.Varies || other.Varies, m.MayBeSensitive || other.MayBeSensitive, m.readsFile || other.readsFile
 	if m.stale == nil && other.stale != nil {
 		m.stale = map[string]Use{}
@@ -100,7 +106,7 @@ func (s *Source) mentionsIn(module *config.Module, expr *config.Expr) *Mentions 
 			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
 				found.readsFile = found.readsFile || strings.Contains(call.Name, "file")
 				found.Varies = found.Varies || strings.HasSuffix(call.Name, "timestamp") || call.Name == "abspath" || strings.Contains(call.Name, "::")
-				found.MayBeSensitive = found.MayBeSensitive || strings.HasSuffix(call.Name, "sensitive")
+				found.markIf(strings.HasSuffix(call.Name, "sensitive"))
 			}
 			return nil
 		})
@@ -124,7 +130,8 @@ func (s *Source) mentionsIn(module *config.Module, expr *config.Expr) *Mentions 
 
 func (s *Source) ofVariable(module *config.Module, name string) *Mentions {
 	declared, call := module.Variables[name], module.Caller
-	found := &Mentions{Varies: call == nil || s.hasOtherCallers(module), MayBeSensitive: declared != nil && declared.Sensitive}
+	found := &Mentions{Varies: call == nil}
+	found.markIf(declared != nil && declared.Sensitive)
 	if call == nil || call.Arguments[name] == nil {
 		return found
 	}
@@ -148,7 +155,7 @@ func (s *Source) ofOutputs(call *config.Call, name string) *Mentions {
 	for _, other := range slices.Sorted(maps.Keys(child.Outputs)) {
 		if other == name || child.Outputs[name] == nil {
 			found.add(s.MentionsOf(child, child.Outputs[other].Value))
-			found.MayBeSensitive = found.MayBeSensitive || child.Outputs[other].Sensitive
+			found.markIf(child.Outputs[other].Sensitive)
 		}
 	}
 	return found
@@ -157,6 +164,7 @@ func (s *Source) ofOutputs(call *config.Call, name string) *Mentions {
 // ofResource takes "" for a use of the whole resource.
 func (s *Source) ofResource(resource *config.Resource, attribute string) *Mentions {
 	found := &Mentions{Varies: true, MayBeSensitive: resource == nil || !provider.Identifies.Fits(resource.Name.Type, attribute)}
+	found.markIf(resource != nil && s.isMarked(resource, attribute))
 	switch {
 	case resource == nil:
 	case resource.Name.IsData():
@@ -165,6 +173,18 @@ func (s *Source) ofResource(resource *config.Resource, attribute string) *Mentio
 		found.stale = map[string]Use{resource.Address(): {resource, cmp.Or(attribute, "attributes")}}
 	}
 	return found
+}
+
+// isMarked goes by the plan. Without one, it trusts only an attribute that names the object, or the result of a data source that computes.
+func (s *Source) isMarked(resource *config.Resource, attribute string) bool {
+	if instances := s.Plan.InstancesOf(resource.Address()); !s.IsMadeUp && len(instances) > 0 {
+		return slices.ContainsFunc(instances, func(instance *planmodel.Instance) bool {
+			return instance.Planned().Sensitive(attribute) || instance.Deployed().Sensitive(attribute)
+		})
+	}
+	resourceType := resource.Name.Type
+	return !provider.Identifies.Fits(resourceType, attribute) && !provider.ForcesReplacement(resourceType, attribute) && !IsIdentity(resourceType, attribute) &&
+		!(resource.Name.IsData() && (provider.IsPure(resourceType) || provider.IsAmbient(resourceType))) && !provider.RepeatsInput.Fits(resourceType, attribute)
 }
 
 func (s *Source) ofArguments(resource *config.Resource) *Mentions {

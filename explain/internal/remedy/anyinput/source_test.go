@@ -10,9 +10,8 @@ import (
 	"tfexplain/planmodel/config"
 )
 
-// sourceOf takes it that another root module calls the module in the folder "shared".
 func sourceOf(c *toy.Case) *anyinput.Source {
-	return anyinput.New(world.New(c.Plan, c.Config()), func(module *config.Module) bool { return module.Dir == "shared" })
+	return anyinput.New(world.New(c.Plan, c.Config()), false)
 }
 
 // blockNamed finds the resource or data source with a name, in whichever module has it.
@@ -58,7 +57,6 @@ func TestWhatMayDifferBetweenEnvironments(t *testing.T) {
 		{"an input that keeps its default", module("app", "", inner), "false"},
 		{"an input that is given a constant", module("app", "size = 2", inner), "false"},
 		{"an input that is given a root variable", root + module("app", "size = var.size", inner), "true"},
-		{"any input of a module that another root calls", module("shared", "size = 2", inner), "true"},
 		{"the index of a call whose count varies", root + module("app", "count = var.size; size = count.index", inner), "true"},
 		{"the key of a call whose for_each varies", root + module("app", `for_each = { a = var.size }; size = each.value`, inner), "true"},
 		{"not the index of a fixed count", module("app", "count = 2; size = count.index", inner), "false"},
@@ -101,7 +99,6 @@ func TestABlockIsOffOnlyIfNoInputCanGiveItAnInstance(t *testing.T) {
 		{"so could a workspace", `resource terraform_data it { count = terraform.workspace == "prod" ? 1 : 0 }`, "false"},
 		{"an input that is a constant", module("app", "nat = false", gateway), "true"},
 		{"an input from a root variable", root + module("app", "nat = var.nat", gateway), "false"},
-		{"an input that another root may give", module("shared", "nat = false", gateway), "false"},
 		{"in each instance of its module", module("app", "count = 2; nat = count.index > 5", gateway), "true"},
 		{"in a call with a count of zero", module("app", "count = 0", it("1")), "true"},
 		{"in a call whose count varies", root + module("app", "count = var.nat ? 1 : 0", it("1")), "false"},

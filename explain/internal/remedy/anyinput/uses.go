@@ -4,7 +4,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -103,22 +102,4 @@ func allIn(body *config.Body) (exprs []*config.Expr) {
 		}
 	}
 	return exprs
-}
-
-// referencesInFileNames returns all of an expression's references if it names a file by a symbol of its own, as in a for expression.
-func referencesInFileNames(expr *config.Expr) (refs []config.Reference) {
-	if expr.Syntax == nil {
-		return nil
-	}
-	_ = hclsyntax.VisitAll(expr.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && strings.Contains(call.Name, "file") && len(call.Args) > 0 {
-			inName := slices.DeleteFunc(slices.Clone(expr.References), func(ref config.Reference) bool { return !call.Args[0].Range().Overlaps(ref.Range) })
-			if len(inName) < len(call.Args[0].Variables()) {
-				inName = expr.References
-			}
-			refs = append(refs, inName...)
-		}
-		return nil
-	})
-	return refs
 }

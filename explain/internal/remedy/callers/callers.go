@@ -30,7 +30,7 @@ type Repositories struct {
 type scan struct {
 	// calls holds, by folder, the files that name it as a module's source, or that are links to its files.
 	calls map[string][]string
-	// callsByEnding holds the same for sources that start with an expression, by the text that follows it.
+	// callsByEnding holds the same for sources that start with an expression, by the text that follows it. With none, any folder may be meant.
 	callsByEnding map[string][]string
 	// tests holds the content of each test file.
 	tests map[string]string
@@ -56,10 +56,12 @@ func (r *Repositories) scanOf(tree *config.Tree) *scan {
 			case entry.IsDir() && slices.Contains([]string{".git", ".terraform", ".terragrunt-cache", "node_modules"}, entry.Name()):
 				return fs.SkipDir
 			case entry.IsDir() || !callingFile.MatchString(name) && !testFile.MatchString(name):
-			case entry.Type().IsRegular():
+			default:
 				content, _ := tree.ReadFile(name)
 				s.add(name, string(content))
-			default:
+				if entry.Type().IsRegular() {
+					return nil
+				}
 				if target, err := filepath.EvalSymlinks(name); err == nil {
 					s.calls[filepath.Dir(target)] = append(s.calls[filepath.Dir(target)], name)
 				}
@@ -101,7 +103,7 @@ func withoutLinks(dir string) string {
 func (s *scan) callersOf(dir string) []string {
 	callers := slices.Clone(s.calls[withoutLinks(dir)])
 	for ending, files := range s.callsByEnding {
-		if ending != "/" && strings.HasSuffix(filepath.ToSlash(dir), ending) {
+		if ending == "/" || strings.HasSuffix(filepath.ToSlash(dir), ending) {
 			callers = append(callers, files...)
 		}
 	}
@@ -136,11 +138,6 @@ func (c *Callers) byModule() map[string][]string {
 		})
 		return foreign
 	})
-}
-
-// MayHaveOthers is true for a module of the user's that another root module calls, or may.
-func (c *Callers) MayHaveOthers(module *config.Module) bool {
-	return c.Config.Tree != nil && !module.Downloaded && c.CheckNone([]string{path.Join(module.Dir, "main.tf")}) != nil
 }
 
 // moduleDirOf returns the folder of the nearest module that holds a file, or "".

@@ -16,7 +16,7 @@ const (
 
 // acceptConcealed is for a real change that a deferred read hides. Its roots only tell why the read waits.
 func acceptConcealed(o *Offerer, finding *rules.Finding) []*Offer {
-	if finding.Verdict != report.Real || len(finding.Reads) == 0 || o.IsMadeUp {
+	if finding.Verdict != report.Real || len(finding.Reads) == 0 || o.Source.IsMadeUp {
 		return nil
 	}
 	return acceptOptions(finding)
@@ -28,7 +28,7 @@ func acceptChange(o *Offerer, finding *rules.Finding, root report.Root, step *tr
 		return []*Offer{{do: report.Statement{Kind: acceptRequested}}}
 	case root.Kind != report.PlannedChange && root.Kind != report.ReadChanged, step.Says.Kind == report.IsFromBranch:
 		return nil
-	case finding.Verdict.IsAvoidable() || len(finding.Reads) > 0 || o.IsMadeUp:
+	case finding.Verdict.IsAvoidable() || len(finding.Reads) > 0 || o.Source.IsMadeUp:
 		return nil
 	}
 	return acceptOptions(finding)

@@ -1,6 +1,7 @@
 package offers
 
 import (
+	"regexp"
 	"slices"
 
 	"tfexplain/explain/internal/moves"
@@ -9,6 +10,10 @@ import (
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/internal/trace"
 	"tfexplain/explain/report"
+	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 const (
@@ -37,7 +42,7 @@ func addMoved(o *Offerer, _ *rules.Finding, root report.Root, step *trace.Step) 
 		offer.cost = report.Statement{Kind: addMovedIfSameTarget}
 	case move.Doubt != nil:
 		offer.Declined = refusal(move.Doubt)
-	case slices.ContainsFunc(block.Keyed, func(keyed moves.Repeated) bool {
+	case move.MayVary || slices.ContainsFunc(block.Keyed, func(keyed moves.Repeated) bool {
 		return !o.Source.MentionsOf(keyed.Module, keyed.Count, keyed.ForEach).IsConstant()
 	}):
 		offer.cost, offer.Declined = report.Statement{Kind: addMovedHereOnly}, patch.RefuseFor(keysVary, block.To)
@@ -55,16 +60,43 @@ func (o *Offerer) appendMoved(change *patch.Change, block moves.Block) error {
 		return err
 	}
 	// Terraform refuses two moves from one address, or to one.
-	for _, file := range block.Module.Files {
-		for _, existing := range file.Syntax().Blocks {
-			from, to := existing.Body.Attributes["from"], existing.Body.Attributes["to"]
-			if existing.Type != "moved" || from == nil || to == nil {
-				continue
-			}
-			if file.IsJSON() || o.Text.Text(from.Expr.Range()) == block.From || o.Text.Text(to.Expr.Range()) == block.To {
-				return patch.Refuse(report.Statement{Kind: movedBlockIsInTheWay, Location: report.At(existing.TypeRange)})
-			}
+	from, to := blockAt(block.Module, block.From), blockAt(block.Module, block.To)
+	for _, existing := range o.existingMoves() {
+		if existing.from == from || existing.to == to || existing.isUnread {
+			return patch.Refuse(report.Statement{Kind: movedBlockIsInTheWay, Location: existing.location})
 		}
 	}
 	return change.Append(target.TypeRange.Filename, block.Text())
+}
+
+// existingMove is a moved block of any module. Its addresses are from the root module.
+type existingMove struct {
+	from, to string
+	isUnread bool
+	location report.Location
+}
+
+func (o *Offerer) existingMoves() []existingMove {
+	return o.moved.Once(func() (all []existingMove) {
+		o.Config.Root.Walk(func(module *config.Module) {
+			for _, file := range module.Files {
+				for _, block := range file.Syntax().Blocks {
+					if from, to := block.Body.Attributes["from"], block.Body.Attributes["to"]; block.Type == "moved" && from != nil && to != nil {
+						at := func(end *hclsyntax.Attribute) string {
+							return blockAt(module, string(end.Expr.Range().SliceBytes(file.Content)))
+						}
+						all = append(all, existingMove{at(from), at(to), file.IsJSON(), report.At(block.TypeRange)})
+					}
+				}
+			}
+		})
+		return all
+	})
+}
+
+var moduleKey = regexp.MustCompile(`\[[^\]]*\]\.`)
+
+// blockAt leaves out the keys of modules, since a moved block within one holds for all of its instances.
+func blockAt(module *config.Module, address string) string {
+	return planmodel.Within(module.Path, moduleKey.ReplaceAllString(address, "."))
 }

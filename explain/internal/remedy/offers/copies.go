@@ -52,3 +52,8 @@ func (o *Offerer) allInstancesOf(resource *config.Resource) (instances []*planmo
 	}
 	return slices.DeleteFunc(instances, (*planmodel.Instance).Removed)
 }
+
+// isOnlyElsewhere is true for a block that this plan shows nothing of, and that another environment may have.
+func (o *Offerer) isOnlyElsewhere(resource *config.Resource) bool {
+	return len(o.Plan.InstancesOf(resource.Address())) == 0 && !o.Source.IsOff(resource)
+}

@@ -109,7 +109,7 @@ func (o *Offerer) hashOf(object *planmodel.Instance, attribute string) (expr str
 		expr = fmt.Sprintf("file%s(%s.%s)", checksum.Function, object.Resource, checksum.File)
 	}
 	hash := o.evaluate(object, expr)
-	if !hash.IsKnown() || o.IsMadeUp {
+	if !hash.IsKnown() || o.Source.IsMadeUp {
 		return expr, false, nil
 	}
 	if !planmodel.Identical(hash, object.Deployed().Get(attribute)) {

@@ -39,7 +39,7 @@ func keepTheObject(_ *Offerer, finding *rules.Finding) (offers []*Offer) {
 
 // nameAnAttribute is for a trigger that names a whole resource, and so fires when that is only updated.
 func nameAnAttribute(o *Offerer, finding *rules.Finding) []*Offer {
-	if !finding.Instance.Triggered() || finding.Verdict.IsAvoidable() || o.IsMadeUp {
+	if !finding.Instance.Triggered() || finding.Verdict.IsAvoidable() || o.Source.IsMadeUp {
 		return nil
 	}
 	fired := o.Planned.Triggers(finding.Instance)

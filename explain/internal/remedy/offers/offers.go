@@ -41,13 +41,12 @@ type Offerer struct {
 	Source  *anyinput.Source
 	Text    *patch.Source
 	Callers *callers.Callers
-	// IsMadeUp is true for lint, whose values are stand-ins: that two are equal shows nothing.
-	IsMadeUp bool
 	// ShowsKeys lets advice hold the keys of a list, which are values.
 	ShowsKeys bool
 
 	byDir     memo.Value[map[string][]*config.Module]
 	governed  memo.Value[map[*config.Call][]*config.Resource]
+	moved     memo.Value[[]existingMove]
 	entries   memo.Map[string, []*entry]
 	waits     memo.Map[waitKey, *Problem]
 	downloads memo.Map[string, *config.Call]
@@ -102,10 +101,10 @@ func (o *Offerer) ForWaits(step *trace.Step) (problems []*Problem) {
 // missingModuleAbove names a module that a read comes after, and of which neither a plan nor its source shows the order within.
 func (o *Offerer) missingModuleAbove(read *config.Resource) (path string) {
 	o.Rule.Graph.Walk([]deferral.Node{deferral.NodeOf(read)}, func(node deferral.Node) bool {
-		if o.IsMadeUp && !node.Module.HasSource {
+		if o.Source.IsMadeUp && !node.Module.HasSource {
 			path = node.Module.Path
 		}
-		return o.IsMadeUp && path == ""
+		return o.Source.IsMadeUp && path == ""
 	})
 	return path
 }
@@ -168,8 +167,8 @@ func (o *Offerer) EditOf(offer *Offer) (*verify.Edit, error) {
 	if edit.IsEmpty() {
 		return nil, ErrNoKnownEdit
 	}
-	// A moved block is judged for any input, and a trade names the other callers. Any other edit is tried only from this root.
-	if err := edit.CheckWritable(); err != nil || len(edit.Renames) > 0 || offer.IsTrade() {
+	// An edit is tried only from this root module. A trade is the user's choice, and names the other callers.
+	if err := edit.CheckWritable(); err != nil || offer.IsTrade() {
 		return &edit, err
 	}
 	return &edit, o.Callers.CheckNone(edit.Files())

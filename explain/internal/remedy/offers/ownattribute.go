@@ -92,7 +92,7 @@ func (o *Offerer) findsItWithAnyInputs(read, resource *config.Resource) bool {
 		case isPlain && strings.HasPrefix(o.Text.Text(ref.Range()), resource.Name.String()+"."):
 		case own == nil:
 			return false
-		case o.Text.Text(own.Syntax.Range()) != o.Text.Text(expr.Syntax.Range()) && (o.IsMadeUp || o.Source.MentionsOf(read.Module, o.throughID(read.Module, name, own), expr).Varies):
+		case o.Text.Text(own.Syntax.Range()) != o.Text.Text(expr.Syntax.Range()) && (o.Source.IsMadeUp || o.Source.MentionsOf(read.Module, o.throughID(read.Module, name, own), expr).Varies):
 			return false
 		}
 	}
@@ -104,9 +104,9 @@ func (o *Offerer) useOwnAttributes(change *patch.Change, read, resource *config.
 	switch {
 	case err != nil:
 		return err
-	case read.Repeats() || read.HasConditions || read.Enabled != nil || resource.Enabled != nil:
+	case read.Repeats() || read.HasConditions || read.Enabled != nil || resource.Enabled != nil || slices.ContainsFunc(o.copiesOf(read), o.isOnlyElsewhere):
 		return patch.RefuseFor(readBackIsConditional, read.Address())
-	case o.Source.NamesFile(read):
+	case o.Source.Delays(read):
 		return patch.RefuseFor(report.WouldReadFileEarly, read.Address())
 	case resource.Provider != read.Provider || !o.findsItWithAnyInputs(read, resource):
 		return patch.Refuse(report.Statement{Kind: mayFindAnother, Subject: read.Address(), Other: resource.Name.String()})

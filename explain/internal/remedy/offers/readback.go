@@ -71,7 +71,7 @@ func (o *Offerer) ownExpression(pair readBack, result string) (expr string, ok b
 		return "", false
 	}
 	// The lookup drops a sensitive mark that the resource passes on, and that would make an output or a for_each fail.
-	isUnmarked := o.IsMadeUp && !anyinput.IsIdentity(resourceType, name) && !provider.ForcesReplacement(resourceType, name)
+	isUnmarked := o.Source.IsMadeUp && !anyinput.IsIdentity(resourceType, name) && !provider.ForcesReplacement(resourceType, name)
 	mayBeSensitive := managed.Planned().Sensitive(name) || isUnmarked || o.Source.MentionsOf(resource.Module, resource.Body.Attributes[name]).MayBeSensitive
 	if mayBeSensitive && !pair.read.Planned().Sensitive(result) {
 		return "", false
@@ -112,11 +112,12 @@ func (o *Offerer) checkNothingAlters(pair readBack, result string) error {
 	if len(resource.Provisioners) > 0 || resource.TriggersActions || resource.Ignores(name) || drift != nil && !planmodel.Identical(drift.Before.Get(name), drift.After.Get(name)) {
 		return patch.Refuse(why)
 	}
-	// What only a replacement changes is safe. Of anything else, a wait is its author's word that the target may alter it.
-	order := o.Source.Order()
+	// What only a replacement changes is safe, unless it is a file. Of anything else, a wait is its author's word that the target may alter it.
+	effect, _ := provider.EffectOf(resource.Name.Type)
+	order, isFixed := o.Source.Order(), provider.ForcesReplacement(resource.Name.Type, name) && effect.Writes == ""
 	earlier := order.All([]deferral.Edge{{Node: deferral.NodeOf(resource)}})
 	for _, other := range order.All(order.Before(deferral.NodeOf(read))).Sorted() {
-		if !earlier.Covers(other) && !provider.ForcesReplacement(resource.Name.Type, name) {
+		if !earlier.Covers(other) && !isFixed {
 			why.Other = other.Address()
 			return patch.Refuse(why)
 		}

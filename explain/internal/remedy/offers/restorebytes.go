@@ -1,29 +1,31 @@
 package offers
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"tfexplain/explain/internal/bootscript"
+	"tfexplain/explain/internal/deferral"
+	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/patch"
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
 )
 
 const (
-	restoreLF           report.Kind = "restore_bytes.lf"
-	restoreEndings      report.Kind = "restore_bytes.line_endings"
-	restoreWhitespace   report.Kind = "restore_bytes.whitespace"
-	restoreEncoding     report.Kind = "restore_bytes.encoding"
-	restoreBreaksOthers report.Kind = "restore_bytes.crlf"
+	restoreLF         report.Kind = "restore_bytes.lf"
+	restoreEndings    report.Kind = "restore_bytes.line_endings"
+	restoreWhitespace report.Kind = "restore_bytes.whitespace"
+	restoreEncoding   report.Kind = "restore_bytes.encoding"
+	restoreByHand     report.Kind = "restore_bytes.by_hand"
 )
 
-// restoreBytes lists the ways in which a cosmetic difference may be undone, smallest first.
-func restoreBytes(o *Offerer, finding *rules.Finding) []*Offer {
+// restoreBytes has a patch only for what a checkout has converted to CRLF. Other bytes may matter to whatever else uses the text.
+func restoreBytes(o *Offerer, finding *rules.Finding) (offers []*Offer) {
 	if finding.Verdict != report.Cosmetic || finding.Follows != "" {
 		return nil
 	}
@@ -33,71 +35,86 @@ func restoreBytes(o *Offerer, finding *rules.Finding) []*Offer {
 	} else if slices.Contains(comparison.Cosmetic, bootscript.Whitespace) {
 		kind = restoreWhitespace
 	}
-	byHand := &Offer{do: report.Statement{Kind: kind, Attribute: finding.Attributes()[0], Location: report.At(finding.Range)}}
-	passages, err := o.editablePassages(finding, comparison.Texts)
-	if err != nil {
-		byHand.Declined = err
+	byHand := &Offer{do: report.Statement{Kind: kind, Attribute: finding.Attributes()[0], Location: report.At(finding.Range)}, Declined: patch.RefuseFor(restoreByHand, "")}
+	if kind != restoreEndings {
 		return []*Offer{byHand}
 	}
-	var offers []*Offer
-	offer := func(kind report.Kind, edit func(*patch.Change)) {
-		draft := o.Text.NewChange()
-		edit(draft)
-		if !draft.IsEmpty() {
-			files := slices.DeleteFunc(draft.Files(), func(file string) bool { return path.Base(file) == ".gitattributes" })
-			offers = append(offers, &Offer{
-				do:   report.Statement{Kind: kind, Names: files},
-				edit: func(change *patch.Change) error { edit(change); return nil },
-			})
-		}
+	if byHand.Declined = o.whyNoFileIsConverted(finding, comparison.Texts); byHand.Declined != nil {
+		return []*Offer{byHand}
 	}
-	deployed, _ := bootscript.Decode(*comparison.Texts.Deployed)
-	coming, _ := bootscript.Decode(*comparison.Texts.Coming)
-	if kind == restoreEndings {
-		files := slices.DeleteFunc(slices.Clone(passages), func(p passage) bool { return !p.isFile })
-		for _, chosen := range [][]passage{files, passages} {
-			offer(restoreLF, func(change *patch.Change) { convertToLF(change, chosen) })
+	name := comparison.Texts.Path[0].Name
+	read := o.filesReadFor(finding.Instance, name, map[*eval.Origin]bool{})
+	for _, files := range [][]string{read, slices.Concat(read, o.heredocFiles(finding.Instance, name))} {
+		convert := func(change *patch.Change) error {
+			for _, file := range files {
+				change.ConvertEndings(file, patch.LF)
+			}
+			return nil
 		}
-	}
-	// A passage may be that of another environment. Only one whose edit ends the finding by itself is shown to be this one's.
-	for _, passage := range passages {
-		offer(kind, func(change *patch.Change) { o.restoreGaps(change, passage, deployed, coming) })
+		if draft := o.Text.NewChange(); convert(draft) == nil && !draft.IsEmpty() {
+			converted := slices.DeleteFunc(draft.Files(), func(file string) bool { return path.Base(file) == ".gitattributes" })
+			offers = append(offers, &Offer{do: report.Statement{Kind: restoreLF, Names: converted}, edit: convert})
+		}
 	}
 	if len(offers) == 0 {
-		byHand.Declined = patch.RefuseFor(report.DifferenceNotFound, "")
-		if strings.Count(deployed.Text, "\r") > strings.Count(coming.Text, "\r") {
-			byHand.Declined = patch.RefuseFor(restoreBreaksOthers, "")
-		}
+		byHand.Declined = patch.RefuseFor(restoreByHand, "")
 	}
 	return append(offers, byHand)
 }
 
-// editablePassages returns the text behind a finding's script, or why none can be edited.
-func (o *Offerer) editablePassages(finding *rules.Finding, texts *forecast.Texts) ([]passage, error) {
-	switch {
-	case o.Config.Tree == nil:
-		return nil, o.Text.Open(o.Config.Root)
-	case texts == nil || texts.Deployed == nil || texts.Coming == nil:
-		return nil, patch.RefuseFor(report.DeployedScriptUnknown, "")
+func (o *Offerer) whyNoFileIsConverted(finding *rules.Finding, texts *forecast.Texts) error {
+	if err := o.Text.Open(o.Config.Root); o.Config.Tree == nil {
+		return err
+	}
+	if texts == nil || texts.Deployed == nil || texts.Coming == nil {
+		return patch.RefuseFor(report.DeployedScriptUnknown, "")
 	}
 	if now, ok := planmodel.Text(o.Planned.ArgumentAt(finding.Instance, texts.Path).Data); ok {
 		script, _ := bootscript.Decode(now)
 		if coming, _ := bootscript.Decode(*texts.Coming); script.Text != coming.Text {
-			return nil, patch.RefuseFor(report.ScriptNotAsPlanned, "")
+			return patch.RefuseFor(report.ScriptNotAsPlanned, "")
 		}
 	}
-	passages, err := o.passagesOf(finding.Instance, texts.Path[0].Name)
-	if len(passages) == 0 {
-		return nil, cmp.Or(err, patch.RefuseFor(report.DifferenceNotFound, ""))
-	}
-	return passages, nil
+	return nil
 }
 
-// convertToLF converts whole files, as the checkout did.
-func convertToLF(change *patch.Change, passages []passage) {
-	for _, passage := range passages {
-		if !passage.isQuoted {
-			change.ConvertEndings(passage.file, patch.LF)
+// filesReadFor returns the editable files that an argument is made from, through data sources too.
+func (o *Offerer) filesReadFor(instance *planmodel.Instance, name string, seen map[*eval.Origin]bool) (files []string) {
+	o.Planned.Argument(instance, name).Origin.Walk(seen, func(origin *eval.Origin) bool {
+		switch {
+		case origin.Kind == eval.File:
+			if content, err := o.Text.Read(origin.Name); content != nil && err == nil && o.Text.CheckWritable(origin.Name) == nil {
+				files = append(files, origin.Name)
+			}
+		case origin.Kind == eval.Attribute && origin.Instance.Resource.IsData() && o.Config.ResourceOf(origin.Instance) != nil:
+			for _, argument := range o.Config.ResourceOf(origin.Instance).Body.Names() {
+				files = append(files, o.filesReadFor(origin.Instance, argument, seen)...)
+			}
+		}
+		return true
+	})
+	return files
+}
+
+// heredocFiles returns the editable source files with a heredoc that an argument mentions.
+func (o *Offerer) heredocFiles(instance *planmodel.Instance, name string) (files []string) {
+	resource := o.Config.ResourceOf(instance)
+	add := func(module *config.Module, exprs ...*config.Expr) {
+		// A variable's value is written in the calling module.
+		if module.Caller != nil {
+			_ = o.Text.Open(module.Caller.Parent)
+		}
+		_ = o.Text.Open(module)
+		for _, expr := range exprs {
+			if expr != nil && o.Text.IsOpen(expr.Range.Filename) && strings.Contains(o.Text.Text(expr.Range), "<<") {
+				files = append(files, expr.Range.Filename)
+			}
 		}
 	}
+	add(resource.Module, resource.Body.Attributes[name])
+	o.Rule.Graph.Walk(deferral.Targets(resource.Module, resource.Body.ReferencesOf(name)...), func(node deferral.Node) bool {
+		add(node.Module, node.Expressions()...)
+		return len(node.Expressions()) > 0
+	})
+	return files
 }

@@ -28,7 +28,7 @@ func patched(each ...string) string { return "\n-- edits --\n" + strings.Join(ea
 func modelOf(c *toy.Case) *verify.Model {
 	worlds := world.New(c.Plan, c.Config())
 	return &verify.Model{
-		Ahead: forecast.AtApply(worlds, nil), Source: anyinput.New(worlds, func(*config.Module) bool { return false }), Text: patch.NewSource(worlds.Config),
+		Ahead: forecast.AtApply(worlds, nil), Source: anyinput.New(worlds, false), Text: patch.NewSource(worlds.Config),
 	}
 }
 
@@ -238,7 +238,7 @@ func TestAPatchGivesNoValueThatTheApplyWouldNot(t *testing.T) {
 		{"a file whose name a read gives is read late on purpose", network + `
 			data template_file name { template = "boot.sh"; ` + wait + ` }
 			resource terraform_data server { input = file(data.template_file.name.rendered); ` + wait + " }\n-- boot.sh --\nstart\n" + patched(unwait), "would_read_file_early name network"},
-		{"not a file beside such a read", boot + `resource terraform_data server { input = [file("boot.sh"), data.template_file.boot.rendered]; ` + wait + " }\n-- boot.sh --\nstart\n" + patched(unwait), ""},
+		{"not a file in another argument", boot + `resource terraform_data server { input = file("boot.sh"); triggers_replace = data.template_file.boot.rendered; ` + wait + " }\n-- boot.sh --\nstart\n" + patched(unwait), ""},
 
 		{"the deployed whitespace of a script", `resource aws_launch_configuration web { user_data = "#cloud-config«¦ »\n" }` + patched(trimmed), ""},
 		{"within a map", `resource google_compute_instance web { metadata = { user-data = "#cloud-config«¦ »\n" } }` + patched(trimmed), ""},

@@ -1,0 +1,69 @@
+package anyinput
+
+import (
+	"slices"
+	"strings"
+	"tfexplain/explain/internal/deferral"
+	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// Delays is true when a data source's result reaches something that then waits for the apply too: a call of file() or the like,
+// an ephemeral read or an action. That is how authors put off the reading of a file which the apply writes.
+func (s *Source) Delays(resource *config.Resource) bool {
+	return s.delaying.Once(func() map[deferral.Node]bool {
+		var taken []deferral.Node
+		s.Config.Root.Walk(func(module *config.Module) {
+			for _, file := range module.Files {
+				for _, block := range file.Syntax().Blocks {
+					taken = append(taken, s.takenByDelayed(module, block)...)
+				}
+			}
+		})
+		all := map[deferral.Node]bool{}
+		s.Rule.Graph.Walk(taken, func(node deferral.Node) bool {
+			all[node] = true
+			return node.Resource() != nil || len(node.Expressions()) > 0
+		})
+		return all
+	})[deferral.NodeOf(resource)]
+}
+
+// takenByDelayed returns all that an argument mentions if it reads a file, since a condition can put the call off as well as its name can.
+func (s *Source) takenByDelayed(module *config.Module, block *hclsyntax.Block) (taken []deferral.Node) {
+	_ = hclsyntax.VisitAll(block, func(node hclsyntax.Node) hcl.Diagnostics {
+		if argument, ok := node.(*hclsyntax.Attribute); ok && (block.Type == "ephemeral" || block.Type == "action" || s.opensFile(module, argument.Expr)) {
+			for _, traversal := range argument.Expr.Variables() {
+				if ref, ok := config.ReferenceOf(traversal); ok {
+					taken = append(taken, deferral.Targets(module, ref)...)
+				}
+			}
+		}
+		return nil
+	})
+	return taken
+}
+
+// opensFile passes over a call whose file is there in every checkout, and opens no other.
+func (s *Source) opensFile(module *config.Module, expr hclsyntax.Expression) (opens bool) {
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && strings.Contains(call.Name, "file") {
+			opens = opens || call.Name != "templatefile" || len(call.Args) == 0 || !s.isPlainTemplate(module, call.Args[0])
+		}
+		return nil
+	})
+	return opens
+}
+
+// isPlainTemplate is true for the constant name of a file that calls no file function.
+func (s *Source) isPlainTemplate(module *config.Module, name hclsyntax.Expression) bool {
+	scopes := s.scopesOf(module)
+	if len(scopes) == 0 || s.Config.Tree == nil || slices.ContainsFunc(name.Variables(), func(used hcl.Traversal) bool { return used.RootName() != "path" }) {
+		return false
+	}
+	content, err := s.Config.Tree.ReadFile(planmodel.TextOf(s.Planned.In(scopes[0], &config.Expr{Syntax: name}).Data))
+	return err == nil && !fileFunction.Match(content)
+}
