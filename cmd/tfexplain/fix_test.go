@@ -12,8 +12,8 @@ import (
 )
 
 // stackWithUnsoundEdits gives each server a template of its own, whose depends_on could move. Where
-// isUnsound, the template gives the name of a file, which only a trial shows would then be read too early.
-// With isJoined, a last server takes every template, so that its fault could be any edit's.
+// isUnsound, the template gives the name of a file, which would then be read too early.
+// With isJoined, a last server takes every template.
 func stackWithUnsoundEdits(isUnsound []bool, isJoined bool) *synth.Stack {
 	stack := synth.NewStack()
 	var scripts []string
@@ -21,7 +21,7 @@ func stackWithUnsoundEdits(isUnsound []bool, isJoined bool) *synth.Stack {
 		name := fmt.Sprintf("s%04d", n)
 		script := stack.Template(name, map[bool]string{false: synth.Script, true: "boot.sh"}[unsound])
 		if unsound {
-			script = "file(" + script + ")"
+			script = stack.Local(name, "file("+script+")")
 		}
 		if scripts = append(scripts, script); !unsound || !isJoined {
 			stack.Server(name, script)
@@ -67,7 +67,7 @@ func TestAPatchDoesNotDependOnTheFindingsAroundIt(t *testing.T) {
 	})
 }
 
-func TestAFaultThatAnyEditCouldCauseIsLaidOnTheRightOnes(t *testing.T) {
+func TestAUserOfManyReadsCostsTheSoundOnesNoPatch(t *testing.T) {
 	isUnsound := make([]bool, 64)
 	isUnsound[0], isUnsound[41] = true, true
 	if got := withoutPatch(t, stackWithUnsoundEdits(isUnsound, true)); !slices.Equal(got, []string{"aws_instance.joined"}) {

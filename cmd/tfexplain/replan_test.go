@@ -301,7 +301,7 @@ func TestFixOffersOnlyWhatAPlanOfThePatchBearsOut(t *testing.T) {
 		standIn, want string
 		isOffered     bool
 	}{
-		{"", "4 replacements to 1, " + asPlanned, true},
+		{"", "4 replacements to 3, " + asPlanned, true},
 		{planOf("patch"), "a plan of the patched source still has it", false},
 		{planOf("programs"), "a plan of the patched source adds a change to", false},
 		{"patched nowhere", "with the patch, `--replan` could not plan", false},

@@ -136,21 +136,18 @@ func (f *Finder) lastWith(instance *planmodel.Instance) *eval.Evaluator {
 	return nil
 }
 
-// KeepsVariables is true when the new instance's block takes each root variable that the old one's took, so that equal values
+// KeepsVariables is true when the new block's keys and arguments each take the root variables that the old one's took, so that equal values
 // here speak for other environments. Without the old source, it is true only of a root module that has no variables.
 func (f *Finder) KeepsVariables(old, coming *planmodel.Instance) bool {
 	then := f.lastWith(old)
 	if then == nil {
 		return len(f.config.Root.Variables) == 0
 	}
-	taken := func(resource *config.Resource) (names []string) {
-		for _, attribute := range append([]string{""}, resource.Body.Names()...) {
-			names = append(names, f.reachOf(resource, attribute).rootVariables()...)
-		}
-		return names
-	}
-	kept := taken(f.planned.Resource(coming))
-	return !slices.ContainsFunc(taken(then.Resource(old)), func(name string) bool { return !slices.Contains(kept, name) })
+	was, is := then.Resource(old), f.planned.Resource(coming)
+	return !slices.ContainsFunc(append([]string{""}, was.Body.Names()...), func(attribute string) bool {
+		kept := f.reachOf(is, attribute).rootVariables()
+		return slices.ContainsFunc(f.reachOf(was, attribute).rootVariables(), func(name string) bool { return !slices.Contains(kept, name) })
+	})
 }
 
 var fileFunction = regexp.MustCompile(`file\w*\s*\(`)
