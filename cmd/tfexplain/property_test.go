@@ -19,15 +19,14 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"tfexplain/explain"
-	"tfexplain/planmodel"
-	"tfexplain/planmodel/config"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"pgregory.net/rapid"
 
+	"tfexplain/explain"
 	_ "tfexplain/fixtures/seeded"
+	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
 )
 
 // node is a JSON value whose members keep their order.
@@ -282,6 +281,19 @@ func TestTheReportFitsTheTerminal(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTheTableFitsWithoutBreakingAName(t *testing.T) {
+	for width := 40; width <= 90; width++ {
+		done := runWith(map[string]string{"COLUMNS": strconv.Itoa(width)}, recordedCase("aws-moves-and-documents").plan, "--verbose")
+		table := strings.Split(done.stdout, "\n\n")[1]
+		wantIn(t, table, "RESOURCE", "aws_iam_role_policy_attachment.")
+		for line := range strings.SplitSeq(table, "\n") {
+			if len(line) > width {
+				t.Errorf("this is wider than %d:\n%s", width, line)
+			}
+		}
+	}
 }
 
 func TestEveryCaseIsReportedInEveryFormAndLength(t *testing.T) {

@@ -41,10 +41,9 @@ type textWriter struct {
 }
 
 func (t Terminal) writer(out io.Writer) textWriter {
+	t.Width = cmp.Or(t.Width, defaultWidth)
 	return textWriter{bufio.NewWriter(out), t}
 }
-
-func (w textWriter) width() int { return cmp.Or(w.Width, defaultWidth) }
 
 func (w textWriter) styled(colour, text string) string {
 	if !w.Colour || colour == "" {
@@ -62,7 +61,7 @@ func (w textWriter) line(parts ...string) {
 
 // hanging wraps text behind a prefix for its first line, and another of the same width for the rest.
 func (w textWriter) hanging(first, rest, colour, text string) {
-	for _, line := range wrap(text, max(w.width()-twwidth.Width(rest), minTextWidth)) {
+	for _, line := range wrap(text, max(w.Width-twwidth.Width(rest), minTextWidth)) {
 		w.line(first, w.styled(colour, line))
 		first = rest
 	}
@@ -73,7 +72,7 @@ func (w textWriter) paragraph(colour, text string) { w.hanging("", "", colour, t
 // labelled wraps a sentence behind a coloured label.
 func (w textWriter) labelled(colour, label, text string) {
 	const indent = "  "
-	for n, line := range wrap(label+" "+text, max(w.width()-len(indent), minTextWidth)) {
+	for n, line := range wrap(label+" "+text, max(w.Width-len(indent), minTextWidth)) {
 		if n > 0 {
 			w.line(indent, line)
 		} else if rest, ok := strings.CutPrefix(line, label); ok {
@@ -96,24 +95,44 @@ type tableRow struct {
 	colour string
 }
 
-// table takes room from the widest column until the rows fit.
-func (w textWriter) table(rows []tableRow) error {
-	const gap = "  "
-	widths, total := make([]int, len(rows[0].cells)), 0
+const columnGap = "  "
+
+// columnWidths takes room from the widest column until the rows fit. A column keeps room for its longest name, which is never broken.
+// It returns nil if those names do not fit side by side.
+func (w textWriter) columnWidths(rows []tableRow) []int {
+	widths, least, total := make([]int, len(rows[0].cells)), make([]int, len(rows[0].cells)), 0
 	for column := range widths {
 		for _, row := range rows {
-			widths[column] = max(widths[column], min(twwidth.Width(row.cells[column]), w.width()))
+			for _, name := range wrap(row.cells[column], 1) {
+				least[column] = max(least[column], twwidth.Width(name))
+			}
+			widths[column] = max(widths[column], least[column], min(twwidth.Width(row.cells[column]), w.Width))
 		}
-		total += len(gap) + widths[column]
+		total += len(columnGap) + widths[column]
 	}
-	for ; total > max(w.width(), len(widths)*minTextWidth/2); total-- {
-		widest := 0
-		for column := range widths {
-			if widths[column] > widths[widest] {
+	for ; total > w.Width; total-- {
+		widest := -1
+		for column, width := range widths {
+			if width > least[column] && (widest < 0 || width > widths[widest]) {
 				widest = column
 			}
 		}
+		if widest < 0 {
+			return nil
+		}
 		widths[widest]--
+	}
+	return widths
+}
+
+func (w textWriter) table(rows []tableRow) error {
+	widths := w.columnWidths(rows)
+	if widths == nil {
+		for _, row := range rows {
+			w.hanging("  ", "  ", "", row.cells[0])
+			w.hanging("    ", "    ", row.colour, strings.Join(row.cells[1:], ": "))
+		}
+		return nil
 	}
 	cells := make([][]string, len(rows))
 	for n, row := range rows {
@@ -130,7 +149,7 @@ func (w textWriter) table(rows []tableRow) error {
 	var text strings.Builder
 	table := tablewriter.NewTable(&text,
 		tablewriter.WithRendition(tw.Rendition{Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone}}),
-		tablewriter.WithPadding(tw.Padding{Left: gap, Overwrite: true}), tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithTrimSpace(tw.Off))
+		tablewriter.WithPadding(tw.Padding{Left: columnGap, Overwrite: true}), tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithTrimSpace(tw.Off))
 	if err := errors.Join(table.Bulk(cells), table.Render()); err != nil {
 		return err
 	}
@@ -158,7 +177,7 @@ func (w textWriter) tree(lines []outlineLine) {
 	fits := func(line outlineLine) (width int, ok bool) {
 		first, _ := branches(line.last)
 		width = twwidth.Width(first + line.text)
-		return width, line.where.IsKnown() && width+2+widestPlace <= w.width()
+		return width, line.where.IsKnown() && width+2+widestPlace <= w.Width
 	}
 	for _, line := range lines {
 		if width, ok := fits(line); ok {
