@@ -29,20 +29,15 @@ func (t *Target) detectActionsJob(opts Options, env variables) error {
 	t.requestOptional = eventName == "workflow_run" || eventName == "merge_group"
 	// pull_request_target exists to give these requests a token that can write.
 	t.readOnly = event.fromForkOrDependabot() && eventName != "pull_request_target"
-	t.commit = opts.Commit
-	if t.commit == "" {
-		t.commit = cmp.Or(checkedOutCommit(env("GITHUB_WORKSPACE")), env("GITHUB_SHA"))
-	}
+	t.commit = cmp.Or(opts.Commit, checkedOutCommit(env("GITHUB_WORKSPACE")), env("GITHUB_SHA"))
 	return nil
 }
 
-func pullNumberOfRef(ref string) int {
+func pullNumberOfRef(ref string) (number int) {
 	if match := pullRefPattern.FindStringSubmatch(ref); match != nil {
-		if number, err := strconv.Atoi(match[1] + match[2]); err == nil {
-			return number
-		}
+		number, _ = strconv.Atoi(match[1] + match[2])
 	}
-	return 0
+	return number
 }
 
 // checkedOutCommit asks git, because a workflow may check out another commit than GITHUB_SHA.
@@ -50,10 +45,8 @@ func checkedOutCommit(workspace string) string {
 	if workspace == "" {
 		return ""
 	}
-	out, err := exec.Command("git", "--git-dir", filepath.Join(workspace, ".git"), "rev-parse", "--verify", "HEAD").Output()
-	if err != nil {
-		return ""
-	}
+	// Where git fails, it prints nothing.
+	out, _ := exec.Command("git", "--git-dir", filepath.Join(workspace, ".git"), "rev-parse", "--verify", "HEAD").Output()
 	return strings.TrimSpace(string(out))
 }
 

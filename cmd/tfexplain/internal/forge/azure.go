@@ -1,7 +1,6 @@
 package forge
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -55,21 +54,14 @@ func connectAzure(t *Target) (thread, error) {
 
 func (a *azureThread) self(ctx context.Context) (string, error) {
 	var connection struct{ AuthenticatedUser struct{ ID string } }
-	if err := a.client.call(ctx, http.MethodGet, a.organization+"/_apis/connectionData", nil, &connection); err != nil {
-		return "", err
-	}
-	if connection.AuthenticatedUser.ID == "" {
-		return "", errUnnamedAccount("Azure DevOps")
-	}
-	return connection.AuthenticatedUser.ID, nil
+	err := a.client.call(ctx, http.MethodGet, a.organization+"/_apis/connectionData", nil, &connection)
+	return connection.AuthenticatedUser.ID, err
 }
 
 // list gets everything in one reply.
 func (a *azureThread) list(ctx context.Context, _ int) ([]postedComment, int, error) {
 	var listing struct{ Value []azureDiscussion }
-	if err := a.client.call(ctx, http.MethodGet, a.discussionsAt+azureAPIVersion, nil, &listing); err != nil {
-		return nil, 0, err
-	}
+	err := a.client.call(ctx, http.MethodGet, a.discussionsAt+azureAPIVersion, nil, &listing)
 	var comments []postedComment
 	for _, discussion := range listing.Value {
 		if discussion.IsDeleted || len(discussion.Comments) == 0 || discussion.Comments[0].IsDeleted {
@@ -78,7 +70,7 @@ func (a *azureThread) list(ctx context.Context, _ int) ([]postedComment, int, er
 		first := discussion.Comments[0]
 		comments = append(comments, postedComment{id: commentID{discussion.ID, first.ID}, author: first.Author.ID, body: first.Content})
 	}
-	return comments, 0, expectInReply(listing.Value != nil)
+	return comments, 0, checkReply(err, listing.Value != nil)
 }
 
 // create gives the discussion no status. An active one would block the merge under a policy
@@ -87,13 +79,13 @@ func (a *azureThread) create(ctx context.Context, body string) error {
 	var stored azureDiscussion
 	discussion := map[string][]azureText{"comments": {{Content: body, Type: "text"}}}
 	err := a.client.call(ctx, http.MethodPost, a.discussionsAt+azureAPIVersion, discussion, &stored)
-	return cmp.Or(err, expectInReply(stored.ID != 0))
+	return checkReply(err, stored.ID != 0)
 }
 
 func (a *azureThread) update(ctx context.Context, id commentID, body string) error {
 	var stored azureComment
 	err := a.client.call(ctx, http.MethodPatch, a.commentAt(id), azureText{Content: body}, &stored)
-	return cmp.Or(err, expectInReply(stored.ID != 0))
+	return checkReply(err, stored.ID != 0)
 }
 
 func (a *azureThread) remove(ctx context.Context, id commentID) error {

@@ -3,7 +3,6 @@ package forge
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"regexp"
 	"strings"
 )
@@ -13,9 +12,6 @@ var azure = platform{
 	name:         "Azure DevOps",
 	commentLimit: 150_000,
 
-	// The website and the API are both at the organization's address.
-	apiOf:    func(server *url.URL) *url.URL { return server },
-	serverOf: func(api *url.URL) *url.URL { return api },
 	fileLink: azureFileLink,
 
 	noServer:        "no server: pass --server-url with the organization's address, or set SYSTEM_COLLECTIONURI",

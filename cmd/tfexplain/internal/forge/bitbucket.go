@@ -3,7 +3,6 @@ package forge
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 )
@@ -40,12 +39,8 @@ func (b *bitbucketThread) self(ctx context.Context) (string, error) {
 	var account bitbucketAccount
 	err := b.client.call(ctx, http.MethodGet, b.api+"/user", nil, &account)
 	// An access token is refused here with either status. It is valid, since it has just listed the comments.
-	failure, failed := errors.AsType[*requestError](err)
-	if failed && !b.personalToken && (failure.forbidden() || failure.status == http.StatusUnauthorized) {
+	if !b.personalToken && (hasStatus(err, http.StatusForbidden) || hasStatus(err, http.StatusUnauthorized)) {
 		return "", errNamelessBot
-	}
-	if err == nil && account.UUID == "" {
-		err = errUnnamedAccount("Bitbucket")
 	}
 	return account.UUID, err
 }
@@ -55,17 +50,15 @@ func (b *bitbucketThread) list(ctx context.Context, page int) ([]postedComment, 
 		Values []bitbucketComment
 		Next   string
 	}
-	if err := b.client.call(ctx, http.MethodGet, fmt.Sprintf("%s?pagelen=%d&page=%d", b.commentsAt, pageSize, page), nil, &listing); err != nil {
-		return nil, 0, err
-	}
+	err := b.client.call(ctx, http.MethodGet, fmt.Sprintf("%s?pagelen=%d&page=%d", b.commentsAt, pageSize, page), nil, &listing)
 	var comments []postedComment
 	for _, c := range listing.Values {
 		if !c.Deleted {
 			comments = append(comments, postedComment{id: commentID{comment: c.ID}, author: c.User.UUID, body: c.Content.Raw, byBot: c.User.Type == "app_user"})
 		}
 	}
-	next, err := pageOfLink(listing.Next)
-	return comments, next, cmp.Or(err, expectInReply(listing.Values != nil))
+	next, linkErr := pageOfLink(listing.Next)
+	return comments, next, cmp.Or(checkReply(err, listing.Values != nil), linkErr)
 }
 
 func (b *bitbucketThread) create(ctx context.Context, body string) error {
@@ -79,7 +72,7 @@ func (b *bitbucketThread) update(ctx context.Context, id commentID, body string)
 func (b *bitbucketThread) store(ctx context.Context, method, url, body string) error {
 	var stored bitbucketComment
 	err := b.client.call(ctx, method, url, map[string]map[string]string{"content": {"raw": body}}, &stored)
-	return cmp.Or(err, expectInReply(stored.ID != 0))
+	return checkReply(err, stored.ID != 0)
 }
 
 func (b *bitbucketThread) remove(ctx context.Context, id commentID) error {

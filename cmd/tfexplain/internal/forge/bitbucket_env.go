@@ -2,7 +2,7 @@ package forge
 
 import (
 	"cmp"
-	"net/url"
+	"regexp"
 	"strings"
 )
 
@@ -12,10 +12,11 @@ var bitbucket = platform{
 	commentLimit: 32_767, // Cloud states no limit, and this is that of Data Center
 	showsHTML:    true,
 
-	publicServer: "https://bitbucket.org",
-	apiOf:        bitbucketAPIOf,
-	serverOf:     bitbucketServerOf,
-	fileLink:     linkByPath("src", "lines-"),
+	publicServer:  "https://bitbucket.org",
+	apiPath:       "/2.0",
+	hosted:        regexp.MustCompile(`^bitbucket\.org$`),
+	hostedAPIPath: "/2.0",
+	fileLink:      linkByPath("src", "lines-"),
 
 	noRepo:          "no repository: pass --repo WORKSPACE/NAME or set BITBUCKET_REPO_FULL_NAME",
 	noRequest:       "pass --request, or run in a pull-requests pipeline, which sets BITBUCKET_PR_ID",
@@ -34,20 +35,4 @@ func (t *Target) detectBitbucket(opts Options, env variables) error {
 	t.token = env.token("BITBUCKET_TOKEN")
 	t.personalToken = strings.Contains(t.token, ":")
 	return t.setRepo(opts.Repo, "BITBUCKET_REPO_FULL_NAME", env("BITBUCKET_REPO_FULL_NAME"), ownerAndName, "WORKSPACE/NAME")
-}
-
-func bitbucketAPIOf(server *url.URL) *url.URL {
-	api := withPath(server, server.Path+"/2.0")
-	if api.Host == "bitbucket.org" {
-		api.Host = "api.bitbucket.org"
-	}
-	return api
-}
-
-func bitbucketServerOf(api *url.URL) *url.URL {
-	server := withPath(api, strings.TrimSuffix(api.Path, "/2.0"))
-	if server.Host == "api.bitbucket.org" {
-		server.Host = "bitbucket.org"
-	}
-	return server
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"unicode"
 )
@@ -17,38 +18,41 @@ var ErrForbidden = errors.New("permission denied")
 // errNamelessBot means that the token belongs to a bot account, which it may not ask about.
 var errNamelessBot = errors.New("the token's account cannot be looked up")
 
-func errUnnamedAccount(forge string) error {
-	return fmt.Errorf("%s did not name the token's account", forge)
-}
-
-// unusableReply describes a success that lacks what was asked for, as a proxy's or a login page's does.
-const unusableReply = "the server reported success, but its reply is empty or is not the API's"
-
-// expectInReply fails as a lost reply does, since the server may or may not have acted.
-func expectInReply(present bool) error {
-	if present {
-		return nil
-	}
-	return &requestError{status: http.StatusOK, message: unusableReply}
-}
-
 const maxServerText = 300 // characters
 
 // requestError is one failed request. Its message comes from the server, so it
 // leaves this package only through Target.explain.
 type requestError struct {
-	status  int // 0 when no reply came
+	status  int // 0 when no usable reply came
 	header  http.Header
 	message string
 	cause   error
 }
 
-func newRequestError(reply *http.Response, message string, cause error) *requestError {
-	failure := &requestError{message: message, cause: cause}
-	if reply != nil {
-		failure.status, failure.header = reply.StatusCode, reply.Header
+// errUnusableReply is a success that lacks what was asked for, as a proxy's or a login page's does.
+// It counts as a lost reply, since the server may or may not have acted.
+var errUnusableReply = &requestError{message: "the server reported success, but its reply is empty or is not the API's"}
+
+// failureOf turns a client's error into a *requestError. Nil stays nil.
+func failureOf(err error) error {
+	if refusal, ok := errors.AsType[*requestError](err); ok {
+		return refusal
 	}
-	return failure
+	if _, ok := errors.AsType[*url.Error](err); ok {
+		return &requestError{message: err.Error(), cause: err}
+	}
+	if err != nil {
+		return errUnusableReply
+	}
+	return nil
+}
+
+// checkReply is failureOf for a request whose reply must hold something.
+func checkReply(err error, holdsIt bool) error {
+	if err == nil && !holdsIt {
+		return errUnusableReply
+	}
+	return failureOf(err)
 }
 
 func (e *requestError) Error() string { return e.message }
@@ -61,10 +65,6 @@ func (e *requestError) rateLimited() bool {
 	return e.status == http.StatusTooManyRequests
 }
 
-func (e *requestError) forbidden() bool {
-	return e.status == http.StatusForbidden && !e.rateLimited()
-}
-
 // inconclusive reports whether the server may or may not have acted: its reply
 // was lost, was cut short, or is a gateway's or its own failure.
 func (e *requestError) inconclusive() bool {
@@ -72,7 +72,7 @@ func (e *requestError) inconclusive() bool {
 	if untrusted || errors.Is(e.cause, errRedirectRefused) || errors.Is(e.cause, errReplyTooLarge) {
 		return false
 	}
-	return e.status < 300 || e.status == http.StatusRequestTimeout || e.status >= 500
+	return e.status == 0 || e.status == http.StatusRequestTimeout || e.status >= 500
 }
 
 // explain says what failed and what to do about it. The result does not wrap
@@ -85,9 +85,9 @@ func (t *Target) explain(action string, e *requestError) error {
 	switch {
 	case e.rateLimited():
 		return fmt.Errorf("%s: rate limited (%s)", action, what)
-	case e.forbidden() && t.readOnly:
+	case e.status == http.StatusForbidden && t.readOnly:
 		return fmt.Errorf("%s: %w: %s, which jobs for forks and Dependabot are not given (%s)", action, ErrForbidden, t.platform.needsPermission, what)
-	case e.forbidden():
+	case e.status == http.StatusForbidden:
 		return fmt.Errorf("%s: %w: %s (%s)", action, ErrForbidden, t.platform.needsPermission, what)
 	case e.status == http.StatusUnauthorized:
 		return fmt.Errorf("%s: %s (%s)", action, t.platform.badToken, what)
@@ -99,14 +99,9 @@ func (t *Target) explain(action string, e *requestError) error {
 
 // printable makes a server's text fit for a CI log: one short line without the token.
 func printable(text, token string) string {
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return ' '
-	}, withoutToken(text, token))
+	words := strings.FieldsFunc(withoutToken(text, token), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
 	// The runners of GitHub and Azure obey these commands anywhere in a line.
-	text = strings.NewReplacer("##[", "## [", "##vso[", "## vso[").Replace(strings.Join(strings.Fields(text), " "))
+	text = strings.NewReplacer("##[", "## [", "##vso[", "## vso[").Replace(strings.Join(words, " "))
 	if runes := []rune(text); len(runes) > maxServerText {
 		return string(runes[:maxServerText]) + "..."
 	}
@@ -122,12 +117,7 @@ func withoutToken(text, token string) string {
 	return text
 }
 
-func isNotFound(err error) bool {
+func hasStatus(err error, status int) bool {
 	failure, ok := errors.AsType[*requestError](err)
-	return ok && failure.status == http.StatusNotFound
-}
-
-func isForbidden(err error) bool {
-	failure, ok := errors.AsType[*requestError](err)
-	return ok && failure.forbidden()
+	return ok && failure.status == status && !failure.rateLimited()
 }

@@ -1,17 +1,13 @@
 package forge
 
-import (
-	"net/url"
-	"strings"
-)
+import "cmp"
 
 var gitea = platform{
 	kind:         "gitea",
 	name:         "Gitea",
 	commentLimit: 1_000_000, // it has no limit of its own
 
-	apiOf:    func(server *url.URL) *url.URL { return withPath(server, server.Path+"/api/v1") },
-	serverOf: func(api *url.URL) *url.URL { return withPath(api, strings.TrimSuffix(api.Path, "/api/v1")) },
+	apiPath:  "/api/v1",
 	fileLink: linkByPath("src/commit", "L"),
 
 	noServer:        "no server: pass --server-url",
@@ -26,14 +22,12 @@ var gitea = platform{
 }
 
 func (t *Target) detectGitea(opts Options, env variables) error {
-	t.token = env.token("GITEA_TOKEN", "FORGEJO_TOKEN")
+	ownToken := env.token("GITEA_TOKEN", "FORGEJO_TOKEN")
 	if !env.inGiteaActions() {
 		// Here any GITHUB_ variable is really GitHub's. Neither forge may get the other's token.
 		env = func(string) string { return "" }
 	}
-	if t.token == "" {
-		t.token = env.token("GITHUB_TOKEN")
-	}
+	t.token = cmp.Or(ownToken, env.token("GITHUB_TOKEN"))
 	t.locateServer(opts, env, "GITHUB_API_URL", "GITHUB_SERVER_URL")
 	return t.detectActionsJob(opts, env)
 }

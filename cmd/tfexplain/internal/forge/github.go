@@ -1,9 +1,7 @@
 package forge
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -15,7 +13,6 @@ import (
 // gitHubThread also serves Gitea and Forgejo, which copy this part of the API.
 type gitHubThread struct {
 	client      *github.Client
-	forge       string
 	graphqlURL  *url.URL // nil on Gitea
 	owner, repo string
 	number      int
@@ -35,22 +32,18 @@ func connectGitHub(t *Target) (thread, error) {
 		return nil, err
 	}
 	owner, repo, _ := strings.Cut(t.repo, "/")
-	return &gitHubThread{client: client, forge: t.platform.name, graphqlURL: t.graphqlURL, owner: owner, repo: repo, number: t.request}, nil
+	return &gitHubThread{client: client, graphqlURL: t.graphqlURL, owner: owner, repo: repo, number: t.request}, nil
 }
 
 func (g *gitHubThread) self(ctx context.Context) (string, error) {
-	user, reply, err := g.client.Users.Get(ctx, "")
-	err = gitHubError(reply, err)
-	if isForbidden(err) && g.graphqlURL != nil {
-		return g.appLogin(ctx)
-	}
-	if isForbidden(err) {
+	user, _, err := g.client.Users.Get(ctx, "")
+	if hasStatus(err, http.StatusForbidden) {
+		if g.graphqlURL != nil {
+			return g.appLogin(ctx)
+		}
 		user, err = g.userByReaction(ctx)
 	}
-	if err == nil && user.GetLogin() == "" {
-		err = errUnnamedAccount(g.forge)
-	}
-	return strings.ToLower(user.GetLogin()), err
+	return strings.ToLower(user.GetLogin()), failureOf(err)
 }
 
 // userByReaction identifies a token that may not read /user, such as Forgejo's for one repository. The reply
@@ -61,14 +54,14 @@ func (g *gitHubThread) userByReaction(ctx context.Context) (*github.User, error)
 	reaction, reply, err := g.client.Reactions.CreateIssueReaction(ctx, g.owner, g.repo, g.number, emoji)
 	// With status 200 the reaction was there before, and stays.
 	if err != nil || reply.StatusCode != http.StatusCreated {
-		return reaction.GetUser(), gitHubError(reply, err)
+		return reaction.GetUser(), err
 	}
 	reactions := fmt.Sprintf("repos/%s/%s/issues/%d/reactions", g.owner, g.repo, g.number)
 	request, err := g.client.NewRequest(ctx, http.MethodDelete, reactions, map[string]string{"content": emoji})
-	if err != nil {
-		return nil, err
+	if err == nil {
+		_, err = g.client.Do(request, nil)
 	}
-	return reaction.GetUser(), gitHubError(g.client.Do(request, nil))
+	return reaction.GetUser(), err
 }
 
 // appLogin identifies an app's token, such as that of Actions, which may not read /user.
@@ -83,76 +76,44 @@ func (g *gitHubThread) appLogin(ctx context.Context) (string, error) {
 	}
 	reply, err := g.client.Do(request, &answer)
 	if err != nil {
-		return "", gitHubError(reply, err)
+		return "", failureOf(err)
 	}
 	if login := answer.Data.Viewer.Login; login != "" {
 		// An app's comments always bear the suffix. Without it the name could be a person's.
 		return strings.TrimSuffix(strings.ToLower(login), "[bot]") + "[bot]", nil
 	}
 	if len(answer.Errors) == 0 {
-		return "", errUnnamedAccount(g.forge)
+		return "", nil
 	}
 	// GraphQL reports its failures under status 200.
-	failure := newRequestError(reply.Response, answer.Errors[0].Message, nil)
-	switch answer.Errors[0].Type {
-	case "RATE_LIMITED":
-		failure.status = http.StatusTooManyRequests
-	case "FORBIDDEN":
-		failure.status = http.StatusForbidden
-	}
-	return "", failure
+	statuses := map[string]int{"RATE_LIMITED": http.StatusTooManyRequests, "FORBIDDEN": http.StatusForbidden}
+	return "", &requestError{status: statuses[answer.Errors[0].Type], header: reply.Header, message: answer.Errors[0].Message}
 }
 
 func (g *gitHubThread) list(ctx context.Context, page int) ([]postedComment, int, error) {
 	options := &github.IssueListCommentsOptions{ListOptions: github.ListOptions{Page: page, PerPage: pageSize}}
 	found, reply, err := g.client.Issues.ListComments(ctx, g.owner, g.repo, g.number, options)
-	if err != nil {
-		return nil, 0, gitHubError(reply, err)
+	if err := checkReply(err, found != nil); err != nil {
+		return nil, 0, err
 	}
 	comments := make([]postedComment, len(found))
 	for i, c := range found {
 		comments[i] = postedComment{id: commentID{comment: c.GetID()}, author: strings.ToLower(c.GetUser().GetLogin()), body: c.GetBody()}
 	}
-	return comments, reply.NextPage, expectInReply(found != nil)
+	return comments, reply.NextPage, nil
 }
 
 func (g *gitHubThread) create(ctx context.Context, body string) error {
-	stored, reply, err := g.client.Issues.CreateComment(ctx, g.owner, g.repo, g.number, github.IssueCommentRequest{Body: body})
-	return cmp.Or(gitHubError(reply, err), expectInReply(stored.GetID() != 0))
+	stored, _, err := g.client.Issues.CreateComment(ctx, g.owner, g.repo, g.number, github.IssueCommentRequest{Body: body})
+	return checkReply(err, stored.GetID() != 0)
 }
 
 func (g *gitHubThread) update(ctx context.Context, id commentID, body string) error {
-	stored, reply, err := g.client.Issues.UpdateComment(ctx, g.owner, g.repo, id.comment, github.IssueCommentRequest{Body: body})
-	return cmp.Or(gitHubError(reply, err), expectInReply(stored.GetID() != 0))
+	stored, _, err := g.client.Issues.UpdateComment(ctx, g.owner, g.repo, id.comment, github.IssueCommentRequest{Body: body})
+	return checkReply(err, stored.GetID() != 0)
 }
 
 func (g *gitHubThread) remove(ctx context.Context, id commentID) error {
-	return gitHubError(g.client.Issues.DeleteComment(ctx, g.owner, g.repo, id.comment))
-}
-
-func gitHubError(reply *github.Response, err error) error {
-	if err == nil {
-		return nil
-	}
-	if reply == nil {
-		return newRequestError(nil, err.Error(), err)
-	}
-	message := err.Error()
-	if reply.StatusCode < 300 {
-		message = unusableReply
-	}
-	if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok {
-		message = refusal.Message
-		for _, detail := range refusal.Errors {
-			message += " " + detail.Message
-		}
-	}
-	failure := newRequestError(reply.Response, message, err)
-	if limit, ok := errors.AsType[*github.AbuseRateLimitError](err); ok {
-		failure.message = "secondary rate limit: " + limit.Message
-	}
-	if limit, ok := errors.AsType[*github.RateLimitError](err); ok {
-		failure.message = limit.Message
-	}
-	return failure
+	_, err := g.client.Issues.DeleteComment(ctx, g.owner, g.repo, id.comment)
+	return failureOf(err)
 }

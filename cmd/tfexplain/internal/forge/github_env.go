@@ -2,6 +2,7 @@ package forge
 
 import (
 	"net/url"
+	"regexp"
 	"strings"
 )
 
@@ -11,8 +12,8 @@ var gitHub = platform{
 	commentLimit: 65535,
 
 	publicServer: "https://github.com",
-	apiOf:        gitHubAPIOf,
-	serverOf:     gitHubServerOf,
+	apiPath:      "/api/v3",
+	hosted:       regexp.MustCompile(`^github\.com$|\.ghe\.com$`),
 	fileLink:     linkByPath("blob", "L"),
 
 	noRepo:          "no repository: pass --repo OWNER/NAME or set GITHUB_REPOSITORY",
@@ -32,25 +33,6 @@ func (t *Target) detectGitHub(opts Options, env variables) error {
 	}
 	t.token = env.token("GITHUB_TOKEN", "GH_TOKEN")
 	return t.detectActionsJob(opts, env)
-}
-
-// hostedByGitHub tells the servers whose API has a host of its own from Enterprise Server.
-func hostedByGitHub(host string) bool {
-	return host == "github.com" || strings.HasSuffix(host, ".ghe.com")
-}
-
-func gitHubAPIOf(server *url.URL) *url.URL {
-	if hostedByGitHub(server.Host) {
-		return &url.URL{Scheme: server.Scheme, Host: "api." + server.Host}
-	}
-	return withPath(server, server.Path+"/api/v3")
-}
-
-func gitHubServerOf(api *url.URL) *url.URL {
-	if host, ok := strings.CutPrefix(api.Host, "api."); ok && hostedByGitHub(host) {
-		return &url.URL{Scheme: api.Scheme, Host: host}
-	}
-	return withPath(api, strings.TrimSuffix(api.Path, "/api/v3"))
 }
 
 // gitHubGraphQLOf trusts the advertised URL only on the API's server, which a flag may have changed.

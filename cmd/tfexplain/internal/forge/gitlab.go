@@ -1,9 +1,7 @@
 package forge
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"strconv"
 
@@ -26,10 +24,7 @@ func connectGitLab(t *Target) (thread, error) {
 		gitlab.WithoutRetries(),
 		gitlab.WithCustomLimiter(noPacing{}),
 	)
-	if err != nil {
-		return nil, err
-	}
-	return &gitLabThread{client: client, project: t.repo, iid: int64(t.request)}, nil
+	return &gitLabThread{client: client, project: t.repo, iid: int64(t.request)}, err
 }
 
 type noPacing struct{}
@@ -37,12 +32,9 @@ type noPacing struct{}
 func (noPacing) Wait(context.Context) error { return nil }
 
 func (g *gitLabThread) self(ctx context.Context) (string, error) {
-	user, reply, err := g.client.Users.CurrentUser(gitlab.WithContext(ctx))
-	if err != nil {
-		return "", gitLabError(reply, err)
-	}
-	if user == nil || user.ID == 0 {
-		return "", errUnnamedAccount("GitLab")
+	user, _, err := g.client.Users.CurrentUser(gitlab.WithContext(ctx))
+	if err != nil || user == nil || user.ID == 0 {
+		return "", failureOf(err)
 	}
 	return strconv.FormatInt(user.ID, 10), nil
 }
@@ -54,8 +46,8 @@ func (g *gitLabThread) list(ctx context.Context, page int) ([]postedComment, int
 		Sort:        new("asc"),
 	}
 	notes, reply, err := g.client.Notes.ListMergeRequestNotes(g.project, g.iid, options, gitlab.WithContext(ctx))
-	if err != nil {
-		return nil, 0, gitLabError(reply, err)
+	if err := checkReply(err, notes != nil); err != nil {
+		return nil, 0, err
 	}
 	var comments []postedComment
 	for _, note := range notes {
@@ -67,38 +59,22 @@ func (g *gitLabThread) list(ctx context.Context, page int) ([]postedComment, int
 		return comments, int(reply.NextPage), nil
 	}
 	next, err := pageOfLink(reply.NextLink)
-	return comments, next, cmp.Or(err, expectInReply(notes != nil))
+	return comments, next, err
 }
 
 func (g *gitLabThread) create(ctx context.Context, body string) error {
 	options := &gitlab.CreateMergeRequestNoteOptions{Body: &body}
-	note, reply, err := g.client.Notes.CreateMergeRequestNote(g.project, g.iid, options, gitlab.WithContext(ctx))
-	return cmp.Or(gitLabError(reply, err), expectInReply(note != nil && note.ID != 0))
+	note, _, err := g.client.Notes.CreateMergeRequestNote(g.project, g.iid, options, gitlab.WithContext(ctx))
+	return checkReply(err, note != nil && note.ID != 0)
 }
 
 func (g *gitLabThread) update(ctx context.Context, id commentID, body string) error {
 	options := &gitlab.UpdateMergeRequestNoteOptions{Body: &body}
-	note, reply, err := g.client.Notes.UpdateMergeRequestNote(g.project, g.iid, id.comment, options, gitlab.WithContext(ctx))
-	return cmp.Or(gitLabError(reply, err), expectInReply(note != nil && note.ID != 0))
+	note, _, err := g.client.Notes.UpdateMergeRequestNote(g.project, g.iid, id.comment, options, gitlab.WithContext(ctx))
+	return checkReply(err, note != nil && note.ID != 0)
 }
 
 func (g *gitLabThread) remove(ctx context.Context, id commentID) error {
-	return gitLabError(g.client.Notes.DeleteMergeRequestNote(g.project, g.iid, id.comment, gitlab.WithContext(ctx)))
-}
-
-func gitLabError(reply *gitlab.Response, err error) error {
-	if err == nil {
-		return nil
-	}
-	if reply == nil {
-		return newRequestError(nil, err.Error(), err)
-	}
-	message := err.Error()
-	if reply.StatusCode < 300 {
-		message = unusableReply
-	}
-	if refusal, ok := errors.AsType[*gitlab.ErrorResponse](err); ok {
-		message = refusal.Message
-	}
-	return newRequestError(reply.Response, message, err)
+	_, err := g.client.Notes.DeleteMergeRequestNote(g.project, g.iid, id.comment, gitlab.WithContext(ctx))
+	return failureOf(err)
 }

@@ -3,9 +3,7 @@ package forge
 import (
 	"cmp"
 	"errors"
-	"net/url"
 	"regexp"
-	"strings"
 )
 
 var gitLab = platform{
@@ -14,8 +12,7 @@ var gitLab = platform{
 	commentLimit: 1_000_000,
 
 	publicServer: "https://gitlab.com",
-	apiOf:        func(server *url.URL) *url.URL { return withPath(server, server.Path+"/api/v4") },
-	serverOf:     func(api *url.URL) *url.URL { return withPath(api, strings.TrimSuffix(api.Path, "/api/v4")) },
+	apiPath:      "/api/v4",
 	fileLink:     linkByPath("-/blob", "L"),
 
 	noRepo:          "no project: pass --repo GROUP/NAME or set CI_MERGE_REQUEST_PROJECT_ID",

@@ -2,6 +2,8 @@ package forge
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -25,6 +27,7 @@ func (t *Target) httpClient() *http.Client {
 }
 
 // boundedTransport reads each reply whole, since the forges' clients would read without end, or hide why they stopped.
+// It turns a refusal into a *requestError, so that all clients fail alike.
 type boundedTransport struct{ next http.RoundTripper }
 
 func (b boundedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -34,14 +37,33 @@ func (b boundedTransport) RoundTrip(request *http.Request) (*http.Response, erro
 	}
 	defer reply.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(reply.Body, maxReplyBytes+1))
-	if len(body) > maxReplyBytes {
-		err = errReplyTooLarge
-	}
-	if err != nil {
+	isRedirect := reply.StatusCode < 400 && reply.Header.Get("Location") != ""
+	switch {
+	case len(body) > maxReplyBytes:
+		return nil, errReplyTooLarge
+	case err != nil:
 		return nil, err
+	case reply.StatusCode >= 300 && !isRedirect:
+		return nil, &requestError{status: reply.StatusCode, header: reply.Header, message: refusalText(body)}
 	}
 	reply.Body = io.NopCloser(bytes.NewReader(body))
 	return reply, nil
+}
+
+// refusalText returns the message of an error. JSON in another form, as GitLab sends for a bad field, is given whole.
+func refusalText(body []byte) string {
+	var refusal struct {
+		Message string
+		Error   struct{ Message string }
+		Errors  []struct{ Message string }
+	}
+	if json.Unmarshal(body, &refusal) != nil && json.Valid(body) {
+		return string(body)
+	}
+	for _, detail := range refusal.Errors {
+		refusal.Message += " " + detail.Message
+	}
+	return cmp.Or(refusal.Message, refusal.Error.Message)
 }
 
 func checkRedirect(next *http.Request, via []*http.Request) error {

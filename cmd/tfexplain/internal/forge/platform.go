@@ -2,7 +2,7 @@ package forge
 
 import (
 	"context"
-	"net/url"
+	"regexp"
 )
 
 // platform is everything that differs between the forges.
@@ -15,8 +15,9 @@ type platform struct {
 
 	// publicServer is empty for a forge that has no address which serves everyone.
 	publicServer string
-	apiOf        func(server *url.URL) *url.URL
-	serverOf     func(api *url.URL) *url.URL
+	// apiPath follows the website's address. A host that matches hosted has its API at api.HOST and hostedAPIPath instead.
+	apiPath, hostedAPIPath string
+	hosted                 *regexp.Regexp
 	// fileLink returns the part of a file's URL that follows the repository. Line 0 means the whole file.
 	fileLink func(commit, file string, line int) string
 
@@ -42,7 +43,7 @@ func Kinds() []string {
 // thread is the comments of one pull or merge request. Its methods never
 // retry, and report a failed request as a *requestError.
 type thread interface {
-	// self returns the token's account, in the form of postedComment.author, or errNamelessBot.
+	// self returns the token's account, in the form of postedComment.author, or "" if the server names none, or errNamelessBot.
 	self(ctx context.Context) (string, error)
 	// list returns one page, oldest first, and the next page's number or 0.
 	list(ctx context.Context, page int) ([]postedComment, int, error)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 )
@@ -15,7 +16,7 @@ type Comment struct {
 	Clean bool
 }
 
-// Outcome is what Post did.
+// Outcome is what Post did. It means nothing beside an error.
 type Outcome string
 
 // The outcomes of Post.
@@ -82,10 +83,7 @@ func (p *poster) post(ctx context.Context, c Comment) (Outcome, error) {
 	if c.Clean {
 		return NothingToPost, nil
 	}
-	if err := p.create(ctx, body); err != nil {
-		return "", err
-	}
-	return Created, nil
+	return Created, p.create(ctx, body)
 }
 
 // ownComments returns the comments with our marker and our author, oldest first.
@@ -106,6 +104,8 @@ func (p *poster) ownComments(ctx context.Context) ([]postedComment, error) {
 		return slices.DeleteFunc(marked, func(c postedComment) bool { return !c.byBot }), nil
 	case err != nil:
 		return nil, err
+	case self == "":
+		return nil, fmt.Errorf("%s did not name the token's account", p.platform.name)
 	}
 	return slices.DeleteFunc(marked, func(c postedComment) bool { return c.author != self }), nil
 }
@@ -149,7 +149,7 @@ func (p *poster) markedComments(ctx context.Context) ([]postedComment, error) {
 func (p *poster) update(ctx context.Context, id commentID, body string) (updated bool, err error) {
 	err = p.retry(ctx, "updating the comment", func() error {
 		err := p.thread.update(ctx, id, body)
-		if isNotFound(err) || p.nameless && isForbidden(err) {
+		if hasStatus(err, http.StatusNotFound) || p.nameless && hasStatus(err, http.StatusForbidden) {
 			return nil
 		}
 		updated = err == nil
@@ -194,7 +194,7 @@ func (p *poster) removeCopies(ctx context.Context, body string) error {
 	copies = slices.DeleteFunc(copies, func(c postedComment) bool { return c.author != self })
 	for _, c := range copies[1:] {
 		err := p.retry(ctx, "deleting the copy", func() error {
-			if err := p.thread.remove(ctx, c.id); !isNotFound(err) {
+			if err := p.thread.remove(ctx, c.id); !hasStatus(err, http.StatusNotFound) {
 				return err
 			}
 			return nil

@@ -2,11 +2,9 @@ package forge
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
-	"io"
 	"net/http"
 )
 
@@ -45,31 +43,15 @@ func (c restClient) call(ctx context.Context, method, url string, body, answer a
 	request.Header = c.header.Clone()
 	reply, err := c.http.Do(request)
 	if err != nil {
-		return newRequestError(nil, err.Error(), err)
+		return failureOf(err)
 	}
 	defer reply.Body.Close()
 	switch {
 	case reply.StatusCode == http.StatusNonAuthoritativeInfo:
 		// Azure DevOps answers a bad token with its sign-in page under this status.
 		return &requestError{status: http.StatusUnauthorized, message: "it sent its sign-in page"}
-	case reply.StatusCode >= 300:
-		return newRequestError(reply, refusalText(reply.Body), nil)
 	case answer != nil:
-		if err := json.NewDecoder(reply.Body).Decode(answer); err != nil {
-			return newRequestError(reply, unusableReply, err)
-		}
+		return failureOf(json.NewDecoder(reply.Body).Decode(answer))
 	}
 	return nil
-}
-
-// refusalText returns the message of an error in either forge's form, or "".
-func refusalText(body io.Reader) string {
-	var refusal struct {
-		Message string
-		Error   struct{ Message string }
-	}
-	if json.NewDecoder(body).Decode(&refusal) != nil {
-		return ""
-	}
-	return cmp.Or(refusal.Message, refusal.Error.Message)
 }

@@ -34,6 +34,20 @@ func (t *Target) locateServer(opts Options, env variables, apiVariable, siteVari
 	}
 }
 
+func (p *platform) apiOf(server *url.URL) *url.URL {
+	if p.hosted != nil && p.hosted.MatchString(server.Host) {
+		return &url.URL{Scheme: server.Scheme, Host: "api." + server.Host, Path: p.hostedAPIPath}
+	}
+	return withPath(server, server.Path+p.apiPath)
+}
+
+func (p *platform) serverOf(api *url.URL) *url.URL {
+	if host, ok := strings.CutPrefix(api.Host, "api."); ok && p.hosted != nil && p.hosted.MatchString(host) {
+		return &url.URL{Scheme: api.Scheme, Host: host}
+	}
+	return withPath(api, strings.TrimSuffix(api.Path, p.apiPath))
+}
+
 // parseBaseURL returns nil for an empty string. Its error leaves the value out, as it may hold a password.
 func parseBaseURL(setting, raw string) (*url.URL, error) {
 	if raw == "" {

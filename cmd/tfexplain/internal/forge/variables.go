@@ -55,9 +55,6 @@ func (env variables) token(names ...string) string {
 
 // number returns 0 for a variable that holds none.
 func (env variables) number(name string) int {
-	number, err := strconv.Atoi(env(name))
-	if err != nil {
-		return 0
-	}
+	number, _ := strconv.Atoi(env(name))
 	return number
 }
