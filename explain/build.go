@@ -81,6 +81,9 @@ func (b *builder) finish() *report.Report {
 	b.addPlaces()
 	b.report.Warnings = slices.Concat(b.sourceWarnings(), b.ahead.Warnings(), b.replanWarnings, b.report.Warnings)
 	b.accepted.Mark(b.report)
+	if b.options.AuditReads {
+		b.report.Audits = b.auditReads()
+	}
 	return b.report
 }
 

@@ -41,6 +41,8 @@ type (
 // Options say what the report may hold.
 type Options struct {
 	ShowValues bool
+	// AuditReads fills the report's Audits.
+	AuditReads bool
 	// Progress, if set, is told of each change as it is reached.
 	Progress func(done, total int)
 	// Repositories, if set, lets the plans of one run share the scan of their repository.
@@ -67,7 +69,7 @@ func Fix(ctx context.Context, evidence Evidence, options Options, loosenOrder bo
 
 func explainWith(ctx context.Context, evidence Evidence, options Options, request remedy.Request) (*report.Report, *Patch, error) {
 	// The source of a plan with nothing to explain is not read, unless the user named evidence that must be checked.
-	if !evidence.Source.Required && evidence.Plan.Saved == nil && !rules.MayFind(evidence.Plan) {
+	if !evidence.Source.Required && evidence.Plan.Saved == nil && !options.AuditReads && !rules.MayFind(evidence.Plan) {
 		accepted, err := evidence.acceptFiles(nil)
 		if err != nil {
 			return nil, nil, err

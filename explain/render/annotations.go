@@ -27,25 +27,17 @@ var (
 func (m Marks) Annotations(out io.Writer, lineOf func(repoPath string, line int) int) error {
 	marks := slices.Clone(m.marks)
 	slices.SortStableFunc(marks, func(a, b mark) int { return cmp.Compare(b.severity, a.severity) })
-	var lines []report.Location
-	onLine := map[report.Location][]mark{}
-	for _, one := range marks {
-		if onLine[one.location] == nil {
-			lines = append(lines, one.location)
-		}
-		onLine[one.location] = append(onLine[one.location], one)
-	}
 	var commands strings.Builder
 	written := map[string]int{}
-	for _, line := range lines {
-		level := "warning"
-		if onLine[line][0].severity == expected {
+	for _, onLine := range groupBy(marks, func(one mark) report.Location { return one.location }) {
+		line, level := onLine[0].location, "warning"
+		if onLine[0].severity == expected {
 			level = "notice"
 		}
 		written[level]++
 		if written[level] <= maxAnnotations {
 			fmt.Fprintf(&commands, "::%s file=%s,line=%d,title=%s::%s\n", level, commandProperty.Replace(Plain(line.File)), max(lineOf(line.File, line.Line), 1),
-				commandProperty.Replace(annotationTitle(onLine[line])), commandText.Replace(annotationText(onLine[line])))
+				commandProperty.Replace(annotationTitle(onLine)), commandText.Replace(annotationText(onLine)))
 		}
 	}
 	_, err := io.WriteString(out, commands.String())
@@ -53,25 +45,12 @@ func (m Marks) Annotations(out io.Writer, lineOf func(repoPath string, line int)
 }
 
 func annotationTitle(marks []mark) string {
-	others := map[string]bool{}
-	for _, one := range marks {
-		others[one.address] = true
-	}
-	delete(others, marks[0].address)
-	title := "tfexplain: " + Plain(marks[0].address)
-	if len(others) > 0 {
-		title += fmt.Sprintf(" and %d more", len(others))
-	}
-	return title
+	addresses := distinct(each(marks, func(one mark) string { return one.address }))
+	return "tfexplain: " + andMore(Plain(addresses[0]), len(addresses)-1)
 }
 
 func annotationText(marks []mark) string {
-	var paragraphs []string
-	for _, one := range marks[:min(len(marks), maxAnnotated)] {
-		paragraphs = append(paragraphs, Plain(one.message))
-	}
-	if len(marks) > maxAnnotated {
-		paragraphs = append(paragraphs, fmt.Sprintf("The report has %d more for this line.", len(marks)-maxAnnotated))
-	}
-	return strings.Join(paragraphs, "\n\n")
+	shown, rest := cutAt(marks, maxAnnotated)
+	paragraphs := each(shown, func(one mark) string { return Plain(one.message) })
+	return strings.Join(withRest(paragraphs, len(rest), "The report has %d more for this line."), "\n\n")
 }

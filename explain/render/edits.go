@@ -9,7 +9,7 @@ import (
 )
 
 func establishedEdits(edits []report.Edit) []report.Edit {
-	return slices.DeleteFunc(slices.Clone(edits), func(edit report.Edit) bool { return edit.Inferred })
+	return only(edits, func(edit report.Edit) bool { return !edit.Inferred })
 }
 
 // run is some edited lines that follow each other. A reader takes them for one edit.
@@ -31,24 +31,19 @@ func runsOf(edits []report.Edit) (runs []run) {
 }
 
 func editPlaces(edits []report.Edit, limit int, s style) string {
-	var texts []string
-	runs := runsOf(edits)
-	for _, r := range runs[:min(len(runs), limit)] {
-		text := s.place(r.Location)
+	named, rest := cutAt(runsOf(edits), limit)
+	texts := each(named, func(r run) string {
 		if r.last > r.Line {
-			text += fmt.Sprintf("-%d", r.last)
+			return fmt.Sprintf("%s-%d", s.place(r.Location), r.last)
 		}
-		texts = append(texts, text)
-	}
-	if len(runs) > limit {
-		texts = append(texts, plural(len(runs)-limit, "more edit"))
-	}
-	return joinWithAnd(texts)
+		return s.place(r.Location)
+	})
+	return joinWithAnd(withRest(texts, len(rest), oneOrMany(len(rest), "%d more edit", "%d more edits")))
 }
 
 // stageOf points out an edit that a reviewer would not find in the request.
 func stageOf(edits []report.Edit, s style) string {
-	merged := slices.DeleteFunc(slices.Clone(edits), func(edit report.Edit) bool { return edit.Stage != report.Merged })
+	merged := only(edits, func(edit report.Edit) bool { return edit.Stage == report.Merged })
 	isAll := func(stage report.Stage) bool {
 		return !slices.ContainsFunc(edits, func(edit report.Edit) bool { return edit.Stage != stage })
 	}

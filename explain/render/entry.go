@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,32 +26,26 @@ const maxSeparateCalls = 3
 func entriesOf(findings []*report.Finding) (entries []*entry) {
 	causes := causeKeys{}
 	type key struct{ block, likeness string }
-	byBlock, byLikeness := map[key]*entry{}, map[string][]*entry{}
-	var likenesses []string
+	var byBlock []*entry
+	entryOf, likenesses := map[key]*entry{}, map[*entry]string{}
 	for _, finding := range findings {
 		k := key{finding.Block, likenessOf(finding) + causes.of(finding)}
 		if module := movedModule(finding); module != "" && finding.Harm != report.LostData {
 			k = key{module, module + string(finding.Verdict)}
 		}
-		if byBlock[k] == nil {
-			if byLikeness[k.likeness] == nil {
-				likenesses = append(likenesses, k.likeness)
-			}
-			byBlock[k] = &entry{Finding: finding, blocks: 1}
-			byLikeness[k.likeness] = append(byLikeness[k.likeness], byBlock[k])
+		if entryOf[k] == nil {
+			entryOf[k] = &entry{Finding: finding, blocks: 1}
+			byBlock, likenesses[entryOf[k]] = append(byBlock, entryOf[k]), k.likeness
 		}
-		byBlock[k].all = append(byBlock[k].all, finding)
+		entryOf[k].all = append(entryOf[k].all, finding)
 	}
-	for _, likeness := range likenesses {
-		alike := byLikeness[likeness]
+	for _, alike := range groupBy(byBlock, func(e *entry) string { return likenesses[e] }) {
 		if first := alike[0]; movedModule(first.Finding) != "" {
-			first.Finding = slices.MinFunc(first.all, func(a, b *report.Finding) int { return byHarm(&entry{Finding: a}, &entry{Finding: b}) })
+			first.Finding = slices.MinFunc(first.all, byHarm)
 		}
 		if len(alike) > maxSeparateCalls {
-			for _, other := range alike[1:] {
-				alike[0].all = append(alike[0].all, other.all...)
-			}
-			alike[0].blocks, alike = len(alike), alike[:1]
+			alike[0].all, alike[0].blocks = findingsOf(alike), len(alike)
+			alike = alike[:1]
 		}
 		entries = append(entries, alike...)
 	}
@@ -139,12 +132,12 @@ func (e *entry) weight() int {
 }
 
 // byHarm puts first what can hurt most: lost data, then machines and clusters, then the rest.
-func byHarm(a, b *entry) int {
-	comesLater := func(e *entry) []bool {
+func byHarm(a, b *report.Finding) int {
+	comesLater := func(e *report.Finding) []bool {
 		return []bool{e.Action != report.Fail, e.Harm != report.LostData, len(e.Obstacles) == 0, e.IsUnknownUpdate, e.Harm != report.Outage, e.Harm == report.Routine,
 			e.Action == report.Update, e.Action == report.Destroy, e.Follows != "", !e.IsScript}
 	}
-	return slices.CompareFunc(comesLater(a), comesLater(b), func(x, y bool) int { return cmp.Compare(rank(x), rank(y)) })
+	return slices.Compare(each(comesLater(a), rank), each(comesLater(b), rank))
 }
 
 func rank(isLater bool) int {
@@ -156,27 +149,15 @@ func rank(isLater bool) int {
 
 // labelsOf names the first few entries, and counts the findings of the rest.
 func labelsOf(entries []*entry, limit int, s style) string {
-	var texts []string
-	rest := 0
-	for n, e := range entries {
-		if n < limit {
-			texts = append(texts, e.label(s))
-		} else {
-			rest += len(e.all)
-		}
-	}
-	if rest > 0 {
-		texts = append(texts, fmt.Sprintf("%d more", rest))
-	}
-	return joinWithAnd(texts)
+	named, rest := cutAt(entries, limit)
+	return joinWithAnd(withRest(each(named, func(e *entry) string { return e.label(s) }), countOf(rest), "%d more"))
 }
 
-func countOf(entries []*entry) (count int) {
-	for _, e := range entries {
-		count += len(e.all)
-	}
-	return count
+func findingsOf(entries []*entry) []*report.Finding {
+	return slices.Concat(each(entries, func(e *entry) []*report.Finding { return e.all })...)
 }
+
+func countOf(entries []*entry) int { return len(findingsOf(entries)) }
 
 // movedModule is the module that takes a finding along to its new address, if it moves as a whole.
 func movedModule(finding *report.Finding) string {

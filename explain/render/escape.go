@@ -18,11 +18,8 @@ var logCommands = strings.NewReplacer("##[", `#\u0023[`, "##vso[", `#\u0023vso[`
 
 // Plain makes text from a plan safe as a part of one line, in a terminal or a CI log.
 func Plain(text string) string {
-	if strings.ContainsFunc(text, isUnsafe) {
-		text = escapeRunes(text, isUnsafe)
-	}
-	if strings.Contains(text, "##") {
-		text = logCommands.Replace(text)
+	if strings.ContainsFunc(text, isUnsafe) || strings.Contains(text, "##") {
+		text = logCommands.Replace(escapeRunes(text, isUnsafe))
 	}
 	if rest, ok := strings.CutPrefix(strings.TrimLeftFunc(text, unicode.IsSpace), "::"); ok {
 		return `\u003a:` + rest

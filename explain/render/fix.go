@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -52,38 +53,23 @@ func (w textWriter) patchDone(findings, updates []*report.Finding, patch report.
 	}
 }
 
-func countPatched(findings []*report.Finding) (count int) {
-	for _, finding := range findings {
-		if finding.Patch.Available {
-			count++
-		}
-	}
-	return count
-}
+func isPatched(finding *report.Finding) bool { return finding.Patch.Available }
+
+func countPatched(findings []*report.Finding) int { return len(only(findings, isPatched)) }
 
 // declined gives each reason once, for all the findings that have it and the same advice.
 func (w textWriter) declined(findings []*report.Finding) {
-	var order []string
-	alike := map[string][]*report.Finding{}
-	for _, finding := range findings {
-		if finding.Patch.Available {
-			continue
-		}
+	_, left := partition(findings, isPatched)
+	groups := groupBy(left, func(finding *report.Finding) string {
 		key := string(finding.Verdict) + raw.say(reasonForNoPatch(finding))
 		for _, advice := range finding.Advice {
 			key += raw.say(advice.Do)
 		}
-		if alike[key] == nil {
-			order = append(order, key)
-		}
-		alike[key] = append(alike[key], finding)
-	}
-	for _, key := range order {
-		first := alike[key][0]
-		subject := Plain(first.Address)
-		if others := len(alike[key]) - 1; others > 0 {
-			subject += fmt.Sprintf(" and %d more", others)
-		}
+		return key
+	})
+	for _, alike := range groups {
+		first := alike[0]
+		subject := andMore(Plain(first.Address), len(alike)-1)
 		if first.Verdict != "" {
 			subject += " (" + verdictWords(first.Verdict) + ")"
 		}
@@ -95,10 +81,7 @@ func (w textWriter) declined(findings []*report.Finding) {
 }
 
 func reasonForNoPatch(finding *report.Finding) report.Statement {
-	if finding.Patch.Declined != nil {
-		return *finding.Patch.Declined
-	}
-	return finding.Grounds
+	return *cmp.Or(finding.Patch.Declined, &finding.Grounds)
 }
 
 func (w textWriter) advice(advice report.Advice) {

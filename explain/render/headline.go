@@ -13,7 +13,7 @@ func headline(reports ...*report.Report) string {
 	var all report.Report
 	accepted := 0
 	open := func(findings []*report.Finding) (kept []*report.Finding) {
-		kept = slices.DeleteFunc(slices.Clone(findings), func(finding *report.Finding) bool { return finding.Accepted != nil })
+		kept = only(findings, isOpen)
 		accepted += len(findings) - len(kept)
 		return kept
 	}
@@ -39,7 +39,7 @@ func headline(reports ...*report.Report) string {
 		}
 		sentences = append(sentences, fmt.Sprintf("%s %s destroyed.", plural(count, noun), oneOrMany(count, "is", "are")))
 	}
-	if count := countHarm(all.Everything(), report.LostData); count > 0 {
+	if count := len(only(all.Everything(), func(finding *report.Finding) bool { return finding.Harm == report.LostData })); count > 0 {
 		sentences = append(sentences, fmt.Sprintf("Data would be lost in %s.", plural(count, "resource")))
 	}
 	sentences = append(sentences, dangers(all.Everything())...)
@@ -58,6 +58,8 @@ func headline(reports ...*report.Report) string {
 	return strings.Join(sentences, " ")
 }
 
+func isOpen(finding *report.Finding) bool { return finding.Accepted == nil }
+
 func oneOrMany(count int, one, many string) string {
 	if count == 1 {
 		return one
@@ -65,45 +67,25 @@ func oneOrMany(count int, one, many string) string {
 	return many
 }
 
-func countHarm(findings []*report.Finding, harm report.Harm) (count int) {
-	for _, finding := range findings {
-		if finding.Harm == harm {
-			count++
-		}
-	}
-	return count
-}
-
 func countActions(findings []*report.Finding) string {
-	counts := map[string]int{}
 	nouns := map[report.Action]string{report.Replace: "replacement", report.Recreate: "destructive rename", report.Update: "conflicting update"}
-	for _, finding := range findings {
+	counts := countBy(findings, func(finding *report.Finding) string {
 		if finding.Action == report.Update && finding.IsScript {
-			counts["boot script update"]++
-		} else {
-			counts[nouns[finding.Action]]++
+			return "boot script update"
 		}
-	}
-	var parts []string
-	for _, noun := range []string{nouns[report.Replace], nouns[report.Recreate], "boot script update", nouns[report.Update]} {
-		if counts[noun] > 0 {
-			parts = append(parts, plural(counts[noun], noun))
-		}
-	}
-	return joinWithAnd(parts)
+		return nouns[finding.Action]
+	})
+	order := []string{nouns[report.Replace], nouns[report.Recreate], "boot script update", nouns[report.Update]}
+	present := only(order, func(noun string) bool { return counts[noun] > 0 })
+	return joinWithAnd(each(present, func(noun string) string { return plural(counts[noun], noun) }))
 }
 
 // fromEdits counts the edits, if they account for every finding.
 func fromEdits(findings []*report.Finding) string {
-	seen := map[*report.Causes]bool{}
 	var edits []report.Edit
-	for _, finding := range findings {
-		if seen[finding.Causes] {
-			continue
-		}
-		seen[finding.Causes] = true
-		shown := establishedEdits(finding.Edits)
-		if len(shown) == 0 || slices.ContainsFunc(finding.Roots, isNoEdit) {
+	for _, causes := range causesOf(findings) {
+		shown := establishedEdits(causes.Edits)
+		if len(shown) == 0 || slices.ContainsFunc(causes.Roots, isNoEdit) {
 			return ""
 		}
 		edits = append(edits, shown...)
@@ -116,25 +98,18 @@ func isNoEdit(root report.Root) bool {
 }
 
 func countVerdicts(findings []*report.Finding) string {
-	counts := map[report.Verdict]int{}
-	for _, finding := range findings {
-		counts[finding.Verdict]++
-	}
-	switch only := findings[0].Verdict; {
+	counts := countBy(findings, func(finding *report.Finding) report.Verdict { return finding.Verdict })
+	switch first := findings[0].Verdict; {
 	case len(counts) > 1:
-	case only == report.Unknown:
+	case first == report.Unknown:
 		return ", verdict unknown"
-	case len(findings) > 1:
-		return ", all " + verdictWords(only)
 	default:
-		return ", " + verdictWords(only)
+		return oneOrMany(len(findings), ", ", ", all ") + verdictWords(first)
 	}
-	var parts []string
-	for _, verdict := range report.Verdicts {
-		if counts[verdict] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[verdict], verdictWords(verdict)))
-		}
-	}
+	present := only(report.Verdicts, func(verdict report.Verdict) bool { return counts[verdict] > 0 })
+	parts := each(present, func(verdict report.Verdict) string {
+		return fmt.Sprintf("%d %s", counts[verdict], verdictWords(verdict))
+	})
 	return ": " + strings.Join(parts, ", ")
 }
 
@@ -148,17 +123,9 @@ func title(r *report.Report) string {
 
 // overallHeadline sums up several plans.
 func overallHeadline(sections []Section) string {
-	var reports []*report.Report
-	errored := 0
-	for _, section := range sections {
-		if section.Err != nil {
-			continue
-		}
-		reports = append(reports, section.Report)
-		if section.Errored {
-			errored++
-		}
-	}
+	read := only(sections, func(section Section) bool { return section.Err == nil })
+	reports := each(read, func(section Section) *report.Report { return section.Report })
+	errored := len(only(reports, func(r *report.Report) bool { return r.Errored }))
 	switch unread := len(sections) - len(reports); {
 	case len(reports) == 0:
 		return plural(unread, "plan") + " could not be read."

@@ -6,7 +6,6 @@ import (
 	"io"
 	"path"
 	"slices"
-	"strings"
 
 	"tfexplain/explain/report"
 )
@@ -55,12 +54,7 @@ func LintMarkdown(sections []LintSection, verbose bool) string {
 			w.list(part.chains, markdown)
 			w.WriteString("\n")
 		}
-		for _, one := range part.remarks {
-			w.paragraph("**", one.label, "** ", one.text)
-			if one.snippet != "" {
-				w.fenced("hcl", logCommands.Replace(PlainLines(strings.TrimSuffix(one.snippet, "\n"))))
-			}
-		}
+		w.remarks(part.remarks)
 	}
 	return w.String()
 }
@@ -135,32 +129,25 @@ func lintParts(sections []LintSection, s style, verbose bool) (parts []lintPart)
 	return append(parts, lintPart{remarks: []remark{{label: "Limits:", text: text}}})
 }
 
-func remarksOn(label string, statements []report.Statement, s style) (remarks []remark) {
-	for _, statement := range statements {
-		remarks = append(remarks, remark{label: label, text: s.sentence(statement)})
-	}
-	return remarks
+func remarksOn(label string, statements []report.Statement, s style) []remark {
+	return each(statements, func(statement report.Statement) remark { return remark{label: label, text: s.sentence(statement)} })
 }
 
 // hazardParts groups the hazards that the same changes set off, to the same effect. The worst effect comes first.
 func (l LintSection) hazardParts(s style, verbose bool) (parts []lintPart) {
-	hazards := slices.DeleteFunc(slices.Clone(l.Hazards), func(hazard *report.Hazard) bool { return hazard.Accepted != nil })
+	hazards := only(l.Hazards, func(hazard *report.Hazard) bool { return isOpen(hazard.Finding) })
 	order := []report.Action{report.Replace, report.Fail, report.Update}
 	slices.SortStableFunc(hazards, func(a, b *report.Hazard) int {
 		return cmp.Or(cmp.Compare(a.Switch, b.Switch), slices.Index(order, a.Action)-slices.Index(order, b.Action))
 	})
 	given := map[string]bool{}
-	for len(hazards) > 0 {
-		message, effect := hazards[0].Message, *hazards[0].Message.Because
-		var group []*report.Hazard
-		group, hazards = partition(hazards, func(other *report.Hazard) bool {
-			return other.Switch == message.Other && other.Message.Because.Kind == effect.Kind && slices.Equal(other.Message.Names, message.Names)
-		})
-		var findings []*report.Finding
-		effect.Names, message.Because = nil, &effect
-		for _, hazard := range group {
-			findings, effect.Names = append(findings, hazard.Finding), append(effect.Names, hazard.Address)
-		}
+	groups := groupBy(hazards, func(hazard *report.Hazard) string {
+		return fmt.Sprintf("%q %s %q", hazard.Switch, hazard.Message.Because.Kind, hazard.Message.Names)
+	})
+	for _, group := range groups {
+		findings := each(group, func(hazard *report.Hazard) *report.Finding { return hazard.Finding })
+		message := group[0].Message
+		message.Because = &report.Statement{Kind: message.Because.Kind, Names: each(findings, addressOf)}
 		st := &story{entries: separateEntries(findings)}
 		remarks := slices.Concat(st.warnings(s), st.fixes(given, noLimit, s), patchRemarks(findings, s))
 		parts = append(parts, lintPart{sentence: s.naming(4).sentence(message), chains: l.chainsOf(group, s, verbose), remarks: remarks})

@@ -13,40 +13,44 @@ type jsonLint struct {
 }
 
 type jsonRootModule struct {
-	Dir         string   `json:"dir"`
-	Error       string   `json:"error,omitzero"`
-	Assumptions []string `json:"assumptions"`
-	Warnings    []string `json:"warnings"`
+	Dir         string             `json:"dir"`
+	Error       string             `json:"error,omitzero"`
+	Assumptions []report.Statement `json:"assumptions"`
+	Warnings    []report.Statement `json:"warnings"`
 }
 
 type jsonHazard struct {
-	Dir        string        `json:"dir"`
-	Address    string        `json:"address"`
-	Attributes []string      `json:"attributes"`
-	Effect     report.Action `json:"effect"`
-	Message    string        `json:"message"`
-	Reads      []jsonCause   `json:"deferred_reads"`
-	WaitsFor   []jsonCause   `json:"waits_for"`
-	Functions  []string      `json:"impure_functions"`
-	Follows    string        `json:"follows,omitzero"`
-	Inferred   bool          `json:"inferred,omitzero"`
-	Switch     string        `json:"turned_on_by,omitzero"`
+	Dir        string           `json:"dir"`
+	Address    string           `json:"address"`
+	Attributes []string         `json:"attributes"`
+	Effect     report.Action    `json:"effect"`
+	Message    report.Statement `json:"message"`
+	Reads      []report.Read    `json:"deferred_reads"`
+	WaitsFor   []jsonAddress    `json:"waits_for"`
+	Functions  []string         `json:"impure_functions"`
+	Follows    string           `json:"follows,omitzero"`
+	Inferred   bool             `json:"inferred,omitzero"`
+	Switch     string           `json:"turned_on_by,omitzero"`
 	jsonRemarks
 	Chain []jsonHazardStep `json:"chain"`
-	Fixes []jsonAdvice     `json:"fixes"`
+	Fixes []report.Advice  `json:"fixes"`
 	Patch jsonPatch        `json:"patch"`
 }
 
+type jsonAddress struct {
+	Address string `json:"address"`
+}
+
 type jsonHazardStep struct {
-	Text     string        `json:"text"`
-	Location *jsonLocation `json:"location,omitzero"`
+	Text     string          `json:"text"`
+	Location report.Location `json:"location,omitzero"`
 }
 
 // LintJSON writes the hazards for programs.
 func LintJSON(out io.Writer, sections []LintSection) error {
 	doc := &jsonLint{FormatVersion: FormatVersion}
 	for _, section := range sections {
-		module := jsonRootModule{Dir: section.Dir, Assumptions: rawSentences(section.Assumptions), Warnings: rawSentences(section.Warnings)}
+		module := jsonRootModule{Dir: section.Dir, Assumptions: section.Assumptions, Warnings: section.Warnings}
 		if section.Err != nil {
 			module.Error = section.Err.Error()
 		}
@@ -58,28 +62,18 @@ func LintJSON(out io.Writer, sections []LintSection) error {
 	return writeJSON(out, doc)
 }
 
-func rawSentences(statements []report.Statement) (sentences []string) {
-	for _, statement := range statements {
-		sentences = append(sentences, raw.sentence(statement))
-	}
-	return sentences
-}
-
 func jsonHazardOf(dir string, hazard *report.Hazard) jsonHazard {
 	converted := jsonHazard{
-		Dir: dir, Address: hazard.Address, Attributes: hazard.Attributes, Effect: hazard.Action, Message: raw.sentence(hazard.Message),
+		Dir: dir, Address: hazard.Address, Attributes: hazard.Attributes, Effect: hazard.Action, Message: hazard.Message, Reads: hazard.Reads,
 		Functions: hazard.Functions, Follows: hazard.Follows, Inferred: hazard.IsGuessed || hazard.Switch != "", Switch: hazard.Switch,
-		jsonRemarks: remarksOf(hazard.Finding), Fixes: fixesOf(hazard.Advice), Patch: patchOf(hazard.Patch),
+		jsonRemarks: remarksOf(hazard.Finding), Fixes: hazard.Advice, Patch: patchOf(hazard.Patch),
 	}
-	converted.Location = locationOf(hazard.Steps[0].Location)
-	for _, read := range hazard.Reads {
-		converted.Reads = append(converted.Reads, jsonCause{Address: read.Address, Location: locationOf(read.Location)})
-	}
+	converted.Location = hazard.Steps[0].Location
 	for _, address := range hazard.WaitsFor {
-		converted.WaitsFor = append(converted.WaitsFor, jsonCause{Address: address})
+		converted.WaitsFor = append(converted.WaitsFor, jsonAddress{address})
 	}
 	for _, step := range hazard.Steps {
-		converted.Chain = append(converted.Chain, jsonHazardStep{raw.say(step), locationOf(step.Location)})
+		converted.Chain = append(converted.Chain, jsonHazardStep{raw.say(step), step.Location})
 	}
 	return converted
 }

@@ -105,12 +105,16 @@ func (w *markdownWriter) section(section Section, o *overview, named bool) {
 	}
 }
 
+func (w *markdownWriter) limits() brevity {
+	if w.options.Verbose {
+		return everything
+	}
+	return oneScreen
+}
+
 // styleFor links each location to its line in the repository.
 func (w *markdownWriter) styleFor(r *report.Report) style {
-	s := markdown.naming(oneScreen.names + 1)
-	if w.options.Verbose {
-		s = markdown.naming(noLimit)
-	}
+	s := markdown.naming(w.limits().names + 1)
 	s.place = func(location report.Location) string {
 		text := code(place(location))
 		// What init downloads is not in the repository.
@@ -154,7 +158,7 @@ func (w *markdownWriter) table(rows []*entry) {
 }
 
 func (w *markdownWriter) stories(o *overview, s style) {
-	told := &told{fixes: map[string]bool{}, hasRow: addressesOf(o.rows), chains: newOutliner(o.Report, s, w.options.Verbose)}
+	told := newTold(o.Report, o.rows, s, w.options.Verbose)
 	shown, hidden := o.shownStories(oneScreen.stories)
 	for _, st := range shown {
 		if w.take(causesPart) {
@@ -177,18 +181,15 @@ func (w *markdownWriter) remarks(remarks []remark) {
 }
 
 func (w *markdownWriter) story(st *story, told *told, s style) {
-	limits := oneScreen
-	if w.options.Verbose {
-		limits = everything
-	}
+	limits := w.limits()
 	w.paragraph("**Cause:** ", strings.Join(st.openings(s.maxNames, s), ". "), ".")
 	if routes := st.outline(limits, s); len(routes) > 0 {
 		w.list(routes, s)
 		w.WriteString("\n")
 	}
-	w.remarks(slices.Concat(st.verdicts(limits.remarks, s.naming(limits.names)), st.warnings(s), st.consequences(told.hasRow, limits.names, s)))
+	w.remarks(slices.Concat(st.verdicts(limits.remarks, s.naming(limits.names)), st.warnings(s), st.consequences(told.rowsOf, limits.names, s)))
 	w.remarks(st.withoutStaged().fixes(told.fixes, limits.fixes, s))
-	withValues := slices.DeleteFunc(slices.Clone(st.entries), func(e *entry) bool { return len(e.Values) == 0 })
+	withValues := only(st.entries, func(e *entry) bool { return len(e.Values) > 0 })
 	w.folded("Values", valuesPart, len(withValues), func(n int) { w.values(withValues[n].Address, withValues[n].Values) })
 	// Without folds, the rest would bury the report.
 	if !w.options.NoHTML || w.options.Verbose {
@@ -201,12 +202,7 @@ func (w *markdownWriter) details(st *story, told *told, s style) {
 		w.folded("A picture", picturesPart, 1, func(int) { w.fenced("mermaid", strings.TrimSuffix(picture, "\n")) })
 	}
 	w.folded("The whole chain", chainsPart, len(st.entries), func(n int) { w.list(told.chains.outline(st.entries[n].Chain), s) })
-	var instances []*report.Finding
-	for _, e := range st.entries {
-		if len(e.all) > 1 {
-			instances = append(instances, e.all...)
-		}
-	}
+	instances := findingsOf(only(st.entries, func(e *entry) bool { return len(e.all) > 1 }))
 	w.folded(fmt.Sprintf("The instances (%d)", len(instances)), instancesPart, len(instances), func(n int) {
 		w.WriteString("- " + code(instances[n].Address) + "\n")
 	})

@@ -69,7 +69,13 @@ func MarkFindings(sections []Section) Marks {
 			if n < explained {
 				m.add(base, scope, string(finding.Action), codeOf(finding), severityOf(finding), prefix+summaryOf(section.Report, finding))
 			}
-			m.addNotes(base, scope, prefix, finding.Notes)
+			for _, note := range finding.Notes {
+				level, message := avoidable, raw.sentence(note.Message)
+				if note.Code == report.DataLoss {
+					level = losesData
+				}
+				m.add(base, scope, message, note.Code, level, prefix+base.address+": "+message)
+			}
 		}
 	}
 	return m
@@ -80,16 +86,6 @@ func (m *Marks) add(base mark, scope, identity, code string, level severity, mes
 	sum := sha256.Sum256([]byte(scope + "\x00" + base.address + "\x00" + identity))
 	base.code, base.severity, base.message, base.fingerprint = code, level, message, hex.EncodeToString(sum[:])
 	m.marks = append(m.marks, base)
-}
-
-func (m *Marks) addNotes(base mark, scope, prefix string, notes []report.Note) {
-	for _, note := range notes {
-		level, message := avoidable, raw.sentence(note.Message)
-		if note.Code == "data_loss" {
-			level = losesData
-		}
-		m.add(base, scope, message, note.Code, level, prefix+base.address+": "+message)
-	}
 }
 
 func codeOf(finding *report.Finding) string {
@@ -107,29 +103,15 @@ func severityOf(finding *report.Finding) severity {
 }
 
 // lineFor prefers an edit of this request, then any edit that is shown, then the finding's own line.
+// It never returns an empty location, since one result without a file fails a whole upload.
 func lineFor(section Section, finding *report.Finding) report.Location {
-	var recent, earlier []report.Location
-	if finding.Causes != nil {
-		for _, edit := range finding.Edits {
-			switch {
-			case edit.Inferred:
-			case edit.Stage == report.Merged:
-				earlier = append(earlier, edit.Location)
-			default:
-				recent = append(recent, edit.Location)
-			}
-		}
-	}
-	candidates := slices.Concat(recent, earlier, []report.Location{finding.Location, section.Anchors[finding.Module]})
-	return firstInRepository(section.Report, candidates, section.Name)
-}
-
-// firstInRepository never returns an empty location, since one result without a file fails a whole upload.
-func firstInRepository(r *report.Report, candidates []report.Location, lastResort string) report.Location {
+	earlier, recent := partition(establishedEdits(finding.Edits), func(edit report.Edit) bool { return edit.Stage == report.Merged })
+	candidates := each(append(recent, earlier...), func(edit report.Edit) report.Location { return edit.Location })
+	r := section.Report
 	if r.InSubmodule {
 		return report.Location{File: ".gitmodules", Line: 1}
 	}
-	for _, candidate := range append(candidates, r.Anchors[""]) {
+	for _, candidate := range append(candidates, finding.Location, r.Anchors[finding.Module], r.Anchors[""]) {
 		if !candidate.IsKnown() {
 			continue
 		}
@@ -139,7 +121,7 @@ func firstInRepository(r *report.Report, candidates []report.Location, lastResor
 			return report.Location{File: location.File, Line: max(location.Line, 1)}
 		}
 	}
-	return report.Location{File: lastResort, Line: 1}
+	return report.Location{File: section.Name, Line: 1}
 }
 
 func summaryOf(r *report.Report, finding *report.Finding) string {
@@ -151,12 +133,8 @@ func summaryOf(r *report.Report, finding *report.Finding) string {
 	if len(finding.Roots) > 0 {
 		summary += " Root cause: " + listRoots(finding.Roots, listedRoots, Plain) + "."
 	}
-	return summary + adviceSentences(finding.Advice)
-}
-
-func adviceSentences(advice []report.Advice) (text string) {
-	for _, one := range advice {
-		text += " Fix: " + raw.sentence(one.Do)
+	for _, advice := range finding.Advice {
+		summary += " Fix: " + raw.sentence(advice.Do)
 	}
-	return text
+	return summary
 }

@@ -51,7 +51,7 @@ func (st *story) otherEdits(hasEdit bool, others []origin, limit int, s style) s
 	}
 	for _, one := range others {
 		step := st.report.Steps[one.Step]
-		guessed = append(guessed, slices.DeleteFunc(slices.Clone(step.Edits), func(edit report.Edit) bool { return !edit.Inferred || edit.Location == step.Location })...)
+		guessed = append(guessed, only(step.Edits, func(edit report.Edit) bool { return edit.Inferred && edit.Location != step.Location })...)
 	}
 	switch {
 	case len(onTheWay) > 0:
@@ -62,23 +62,15 @@ func (st *story) otherEdits(hasEdit bool, others []origin, limit int, s style) s
 	return ""
 }
 
-func editsOf(origins []origin) (edits []report.Edit) {
-	for _, one := range origins {
-		if one.edit.IsKnown() {
-			edits = append(edits, one.edit)
-		}
-	}
-	return distinct(edits)
+func editsOf(origins []origin) []report.Edit {
+	return distinct(only(each(origins, func(one origin) report.Edit { return one.edit }), report.Edit.IsKnown))
 }
 
 // changedParts reads "the tags of 7 resources in module.net". It names attributes only if each of the resources has them all changed.
 func (st *story) changedParts(origins []origin, limit int, s style) string {
 	byResource := groupBy(origins, func(one origin) string { return one.Address })
-	attributesOf := func(alike []origin) (names []string) {
-		for _, one := range alike {
-			names = append(names, st.report.Steps[one.Step].Changes)
-		}
-		return slices.Compact(slices.Sorted(slices.Values(names)))
+	attributesOf := func(alike []origin) []string {
+		return slices.Compact(slices.Sorted(slices.Values(each(alike, func(one origin) string { return st.report.Steps[one.Step].Changes }))))
 	}
 	names := attributesOf(byResource[0])
 	if names[0] == "" || slices.ContainsFunc(byResource, func(alike []origin) bool { return !slices.Equal(attributesOf(alike), names) }) {
@@ -168,28 +160,4 @@ func (st *story) rootOpening(origins []origin, limit int, s style) string {
 		return text
 	}
 	return text + " (" + strings.Join(remarks, ", ") + ")"
-}
-
-func partition[T any](items []T, isFirst func(T) bool) (first, rest []T) {
-	for _, item := range items {
-		if isFirst(item) {
-			first = append(first, item)
-		} else {
-			rest = append(rest, item)
-		}
-	}
-	return first, rest
-}
-
-// groupBy keeps the order in which each key first comes.
-func groupBy[T any](items []T, keyOf func(T) string) (groups [][]T) {
-	places := map[string]int{}
-	for _, item := range items {
-		key := keyOf(item)
-		if _, ok := places[key]; !ok {
-			places[key], groups = len(groups), append(groups, nil)
-		}
-		groups[places[key]] = append(groups[places[key]], item)
-	}
-	return groups
 }

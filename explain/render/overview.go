@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,9 +22,13 @@ type overview struct {
 
 // newOverview folds nothing away if verbose is set.
 func newOverview(r *report.Report, verbose bool) *overview {
-	o := &overview{Report: r}
-	entries := o.openEntries(verbose)
-	slices.SortStableFunc(entries, byHarm)
+	open, accepted := partition(r.Everything(), isOpen)
+	o, arrange := &overview{Report: r, accepted: separateEntries(accepted)}, entriesOf
+	if verbose {
+		arrange = separateEntries
+	}
+	entries := arrange(open)
+	slices.SortStableFunc(entries, func(a, b *entry) int { return byHarm(a.Finding, b.Finding) })
 	if !verbose {
 		entries = attachFollowers(entries)
 	}
@@ -45,26 +50,10 @@ func newOverview(r *report.Report, verbose bool) *overview {
 	return o
 }
 
-func (o *overview) openEntries(verbose bool) []*entry {
-	var open []*report.Finding
-	for _, finding := range o.Everything() {
-		if finding.Accepted != nil {
-			o.accepted = append(o.accepted, separateEntries([]*report.Finding{finding})...)
-		} else {
-			open = append(open, finding)
-		}
-	}
-	if verbose {
-		return separateEntries(open)
-	}
-	return entriesOf(open)
-}
-
-func separateEntries(findings []*report.Finding) (entries []*entry) {
-	for _, finding := range findings {
-		entries = append(entries, &entry{Finding: finding, all: []*report.Finding{finding}, blocks: 1})
-	}
-	return entries
+func separateEntries(findings []*report.Finding) []*entry {
+	return each(findings, func(finding *report.Finding) *entry {
+		return &entry{Finding: finding, all: []*report.Finding{finding}, blocks: 1}
+	})
 }
 
 // attachFollowers moves each entry that changes only because another does under that one. What can hurt keeps its own row.
@@ -76,13 +65,11 @@ func attachFollowers(entries []*entry) []*entry {
 			entryOf[finding.Address], attributes[finding.Address] = e, finding.Attributes
 		}
 	}
-	for _, e := range entries {
-		for _, finding := range e.all {
-			for _, other := range finding.AlsoChanges {
-				own := attributes[other.Address]
-				if len(own) > 0 && !slices.ContainsFunc(own, func(name string) bool { return !slices.Contains(other.Attributes, name) }) {
-					leaderOf[other.Address] = finding.Address
-				}
+	for _, finding := range findingsOf(entries) {
+		for _, other := range finding.AlsoChanges {
+			own := attributes[other.Address]
+			if len(own) > 0 && !slices.ContainsFunc(own, func(name string) bool { return !slices.Contains(other.Attributes, name) }) {
+				leaderOf[other.Address] = finding.Address
 			}
 		}
 	}
@@ -133,11 +120,8 @@ func (e *entry) cells(s style) (resource, forcedBy, verdict string) {
 	case forcedBy == "" && len(e.Roots) > 0 && e.Roots[0].Kind == report.Requested:
 		forcedBy = s.own("-replace")
 	}
-	if forcedBy == "" {
-		forcedBy = "-"
-	}
-	if kind := e.standingCause(); kind != "" {
-		verdict += " (" + string(kind) + ")"
+	if len(e.Roots) == 1 && slices.Contains(standingCauses, e.Roots[0].Kind) {
+		verdict += " (" + string(e.Roots[0].Kind) + ")"
 	}
 	if e.Harm == report.LostData {
 		verdict += ", loses data"
@@ -145,17 +129,11 @@ func (e *entry) cells(s style) (resource, forcedBy, verdict string) {
 	if len(e.Obstacles) > 0 {
 		verdict += ", see warning"
 	}
-	return e.label(s), forcedBy, verdict + e.counts()
+	return e.label(s), cmp.Or(forcedBy, "-"), verdict + e.counts()
 }
 
-// standingCause is the kind of an entry's own root, where that says more than its verdict does.
-func (e *entry) standingCause() report.RootKind {
-	kinds := []report.RootKind{report.Mismatch, report.Imported, report.Environment, report.Expired}
-	if len(e.Roots) == 1 && slices.Contains(kinds, e.Roots[0].Kind) {
-		return e.Roots[0].Kind
-	}
-	return ""
-}
+// standingCauses are the kinds of root that say more than a verdict does.
+var standingCauses = []report.RootKind{report.Mismatch, report.Imported, report.Environment, report.Expired}
 
 var destroyedBy = map[string]string{
 	"delete_because_no_resource_config": "a removed block", "delete_because_no_module": "a removed module",
@@ -179,31 +157,24 @@ func (e *entry) counts() string {
 // foldedLines sum up what has no row of its own.
 func (o *overview) foldedLines(limit int, s style) (lines []string) {
 	add := func(entries []*entry, noun, tail string) {
-		var findings []*report.Finding
-		for _, e := range entries {
-			findings = append(findings, e.all...)
-		}
+		findings := findingsOf(entries)
 		if len(findings) == 0 {
 			return
 		}
 		verdicts := ""
-		if judged := slices.DeleteFunc(slices.Clone(findings), func(f *report.Finding) bool { return f.Verdict == "" }); len(judged) == len(findings) {
-			verdicts = " (" + strings.TrimLeft(countVerdicts(judged), ",: ") + ")"
+		if !slices.ContainsFunc(findings, func(f *report.Finding) bool { return f.Verdict == "" }) {
+			verdicts = " (" + strings.TrimLeft(countVerdicts(findings), ",: ") + ")"
 		}
 		lines = append(lines, fmt.Sprintf("Also %s%s%s: %s.", plural(len(findings), noun), tail, verdicts, labelsOf(entries, max(limit-1, 1), s)))
 	}
 	add(o.routine, "routine change", "")
 	add(o.updates, "update", ` "(known after apply)"`)
-	byEntry, order := map[report.Acceptance][]*entry{}, []report.Acceptance{}
-	for _, e := range o.accepted {
-		order, byEntry[*e.Accepted] = append(order, *e.Accepted), append(byEntry[*e.Accepted], e)
-	}
-	for _, acceptance := range distinct(order) {
-		until := ""
+	for _, alike := range groupBy(o.accepted, func(e *entry) report.Acceptance { return *e.Accepted }) {
+		acceptance, until := alike[0].Accepted, ""
 		if acceptance.Until != "" {
 			until = " until " + s.name(acceptance.Until)
 		}
-		lines = append(lines, fmt.Sprintf("Accepted%s: %s (%s).", until, labelsOf(byEntry[acceptance], limit, s), s.message(acceptance.Reason)))
+		lines = append(lines, fmt.Sprintf("Accepted%s: %s (%s).", until, labelsOf(alike, limit, s), s.message(acceptance.Reason)))
 	}
 	return lines
 }

@@ -19,7 +19,7 @@ type remark struct {
 
 // verdicts gives the grounds of each verdict in the story, for the most harmful entries first. Those that are needless are told as one.
 func (st *story) verdicts(limit int, s style) (remarks []remark) {
-	judged := slices.DeleteFunc(slices.Clone(st.entries), func(e *entry) bool { return e.Verdict == "" || st.opensWith(e) })
+	judged := only(st.entries, func(e *entry) bool { return e.Verdict != "" && !st.opensWith(e) })
 	groups := groupBy(judged, func(e *entry) string {
 		if e.Verdict.IsNeedless() {
 			return fmt.Sprint(e.Verdict, e.Action == report.Recreate)
@@ -76,21 +76,20 @@ func (st *story) warnings(s style) (remarks []remark) {
 		report.Statement
 	}
 	var all []warning
-	for _, e := range st.entries {
-		for _, finding := range e.all {
-			for _, obstacle := range finding.Obstacles {
-				all = append(all, warning{"Warning:", finding.Address, obstacle})
-			}
-			for _, note := range finding.Notes {
-				if note.Code != report.DataLoss {
-					all = append(all, warning{"Note (" + note.Code + "):", finding.Address, note.Message})
-				}
+	findings := findingsOf(st.entries)
+	for _, finding := range findings {
+		for _, obstacle := range finding.Obstacles {
+			all = append(all, warning{"Warning:", finding.Address, obstacle})
+		}
+		for _, note := range finding.Notes {
+			if note.Code != report.DataLoss {
+				all = append(all, warning{"Note (" + note.Code + "):", finding.Address, note.Message})
 			}
 		}
 	}
 	for _, alike := range groupBy(all, func(one warning) string { return string(one.Kind) }) {
 		text := s.sentence(alike[0].Statement)
-		if countOf(st.entries) > 1 {
+		if len(findings) > 1 {
 			text = fmt.Sprintf("for %s, %s", s.name(alike[0].address), text)
 		}
 		if len(alike) > 1 {
@@ -102,16 +101,12 @@ func (st *story) warnings(s style) (remarks []remark) {
 }
 
 // consequences names what changes with the story's entries and has no row of its own.
-func (st *story) consequences(hasRow map[string]bool, limit int, s style) (remarks []remark) {
+func (st *story) consequences(rowsOf map[string]int, limit int, s style) (remarks []remark) {
 	var addresses []string
 	var add func(entries []*entry)
 	add = func(entries []*entry) {
 		for _, e := range entries {
-			for _, follower := range e.followers {
-				for _, finding := range follower.all {
-					addresses = append(addresses, finding.Address)
-				}
-			}
+			addresses = append(addresses, each(findingsOf(e.followers), addressOf)...)
 			add(e.followers)
 			for _, finding := range e.all {
 				for _, other := range finding.AlsoChanges {
@@ -121,7 +116,7 @@ func (st *story) consequences(hasRow map[string]bool, limit int, s style) (remar
 		}
 	}
 	add(st.entries)
-	addresses = slices.DeleteFunc(distinct(addresses), func(address string) bool { return hasRow[address] })
+	addresses = slices.DeleteFunc(distinct(addresses), func(address string) bool { return rowsOf[address] > 0 })
 	if len(addresses) == 0 {
 		return nil
 	}
@@ -163,14 +158,12 @@ func (st *story) fixes(given map[string]bool, limit int, s style) (remarks []rem
 
 // withoutStaged leaves out the entries that the stages help. Their fixes come after the stages.
 func (st *story) withoutStaged() *story {
-	rest := *st
-	rest.entries = slices.DeleteFunc(slices.Clone(st.entries), func(e *entry) bool { return e.AfterStages != "" })
-	return &rest
+	return &story{origins: st.origins, entries: only(st.entries, func(e *entry) bool { return e.AfterStages == "" })}
 }
 
 // forGood gives the fixes that no story has: those behind the stages, and those for an avoidable change that is folded away.
 func (o *overview) forGood(hidden []*story, given map[string]bool, limit int, s style) []remark {
-	all := &story{entries: slices.DeleteFunc(slices.Clone(o.rows), func(e *entry) bool { return e.AfterStages == "" })}
+	all := &story{entries: only(o.rows, func(e *entry) bool { return e.AfterStages != "" })}
 	folded := slices.Clone(o.routine)
 	for _, st := range hidden {
 		folded = append(folded, st.entries...)
@@ -185,13 +178,4 @@ func (o *overview) forGood(hidden []*story, given map[string]bool, limit int, s 
 	return remarks
 }
 
-// addressesOf returns the addresses of the findings in some entries.
-func addressesOf(entries []*entry) map[string]bool {
-	addresses := map[string]bool{}
-	for _, e := range entries {
-		for _, finding := range e.all {
-			addresses[finding.Address] = true
-		}
-	}
-	return addresses
-}
+func addressOf(finding *report.Finding) string { return finding.Address }

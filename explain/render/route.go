@@ -42,10 +42,13 @@ func (st *story) routes() (routes []*route) {
 		byKey[k].reads, byKey[k].entries = append(byKey[k].reads, read), append(byKey[k].entries, e)
 		byKey[k].attributes[e] = distinct(append(byKey[k].attributes[e], attribute))
 	}
-	leadsHere := st.leadsHere()
+	known := map[report.StepID]bool{}
+	for _, one := range st.origins {
+		known[one.Step] = true
+	}
 	for _, e := range st.reached[:min(len(st.reached), maxRouted)] {
 		for _, start := range st.report.Steps[e.Chain].Causes {
-			st.findRoutes(e, start.Step, leadsHere, add)
+			st.findRoutes(e, start.Step, known, add)
 		}
 	}
 	for _, r := range routes {
@@ -79,38 +82,30 @@ func waitOf(step report.Step) report.Statement {
 	return step.Statement
 }
 
-// leadsHere returns a function that is true for a step with one of the story's origins at or below it.
-func (st *story) leadsHere() (leads func(report.StepID) bool) {
-	known := map[report.StepID]bool{}
-	for _, one := range st.origins {
-		known[one.Step] = true
-	}
-	return func(id report.StepID) bool { return st.leadsTo(id, known) }
-}
-
-func (st *story) leadsTo(id report.StepID, known map[report.StepID]bool) bool {
+// leadsHere is true for a step with one of the story's origins at or below it. Known holds the answers so far.
+func (st *story) leadsHere(id report.StepID, known map[report.StepID]bool) bool {
 	if _, ok := known[id]; !ok {
 		known[id] = false
-		known[id] = slices.ContainsFunc(st.report.Steps[id].Causes, func(cause report.Link) bool { return st.leadsTo(cause.Step, known) })
+		known[id] = slices.ContainsFunc(st.report.Steps[id].Causes, func(cause report.Link) bool { return st.leadsHere(cause.Step, known) })
 	}
 	return known[id]
 }
 
 // findRoutes follows one of an entry's values down to the reads that wait. Where none does, it takes the last use of a resource.
-func (st *story) findRoutes(e *entry, start report.StepID, leadsHere func(report.StepID) bool, add func(link report.Step, read string, e *entry, attribute string)) {
+func (st *story) findRoutes(e *entry, start report.StepID, known map[report.StepID]bool, add func(link report.Step, read string, e *entry, attribute string)) {
 	steps := st.report.Steps
 	var use *report.Step
 	hasWait, deferred, attribute := false, "", steps[start].Attribute
 	walk(steps, start, func(id report.StepID) bool {
 		step := &steps[id]
-		if !leadsHere(id) {
+		if !st.leadsHere(id, known) {
 			return false
 		}
 		switch step.Kind {
 		case report.IsDeferred:
 			deferred = e.blockOfRead(step.Subject)
 			for _, cause := range step.Causes {
-				if steps[cause.Step].IsWait() && leadsHere(cause.Step) {
+				if steps[cause.Step].IsWait() && st.leadsHere(cause.Step, known) {
 					hasWait = true
 					add(steps[cause.Step], deferred, e, attribute)
 				}

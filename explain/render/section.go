@@ -3,7 +3,6 @@
 package render
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -29,54 +28,41 @@ func verdictWords(verdict report.Verdict) string {
 	return strings.ReplaceAll(string(verdict), "_", " ")
 }
 
-func verdictLabel(verdict report.Verdict) string { return capitalised(verdictWords(verdict)) }
-
-func capitalised(words string) string {
-	if words == "" {
-		return ""
-	}
-	return strings.ToUpper(words[:1]) + words[1:]
-}
-
-func kindOf(root report.Root) string {
-	kind := strings.ReplaceAll(string(root.Kind), "_", " ")
-	if root.Count > 0 {
-		kind = plural(root.Count, "instance") + ", " + kind
-	}
-	if root.Inferred {
-		kind += ", inferred"
-	}
-	return kind
+func verdictLabel(verdict report.Verdict) string {
+	words := verdictWords(verdict)
+	first := min(len(words), 1)
+	return strings.ToUpper(words[:first]) + words[first:]
 }
 
 // listRoots names the first few roots, and counts the rest.
 func listRoots(roots []report.Root, limit int, quote func(string) string) string {
-	var texts []string
-	for _, root := range roots[:min(len(roots), limit)] {
-		texts = append(texts, quote(root.Address)+" ("+kindOf(root)+")")
-	}
-	if len(roots) > limit {
-		texts = append(texts, fmt.Sprintf("and %d more", len(roots)-limit))
-	}
-	return strings.Join(texts, ", ")
+	named, rest := cutAt(roots, limit)
+	texts := each(named, func(root report.Root) string {
+		kind := strings.ReplaceAll(string(root.Kind), "_", " ")
+		if root.Count > 0 {
+			kind = plural(root.Count, "instance") + ", " + kind
+		}
+		if root.Inferred {
+			kind += ", inferred"
+		}
+		return quote(root.Address) + " (" + kind + ")"
+	})
+	return strings.Join(withRest(texts, len(rest), "and %d more"), ", ")
+}
+
+// causesOf gives the causes that findings share only once.
+func causesOf(findings []*report.Finding) []*report.Causes {
+	return distinct(each(findings, func(finding *report.Finding) *report.Causes { return finding.Causes }))
 }
 
 // hints say what further evidence would settle what is only inferred.
-func hints(r *report.Report, s style) (texts []string) {
+func hints(r *report.Report, s style) []string {
 	isUnsettled := func(root report.Root) bool { return root.Inferred || root.Kind == report.Untraced }
-	seen := map[*report.Causes]bool{}
-	hasUnsettled := slices.ContainsFunc(r.Findings, func(finding *report.Finding) bool {
-		isNew := !seen[finding.Causes]
-		seen[finding.Causes] = true
-		return isNew && slices.ContainsFunc(finding.Roots, isUnsettled)
-	})
+	hasUnsettled := slices.ContainsFunc(causesOf(r.Findings), func(causes *report.Causes) bool { return slices.ContainsFunc(causes.Roots, isUnsettled) })
 	if hasUnsettled && r.Level == report.PlanJSON {
 		return []string{s.own("The plan's JSON alone shows only this much. For the exact cause, run in the root module's folder, or give --source DIR.")}
 	}
-	for _, hint := range r.Hints {
-		texts = append(texts, s.sentence(hint))
-	}
-	return texts
+	return each(r.Hints, s.sentence)
 }
 
 // valueLines lays out a value as lines of a diff.
@@ -96,15 +82,4 @@ func valueLines(change report.ValueChange) (lines []string) {
 		add("+", change.After)
 	}
 	return lines
-}
-
-// distinct keeps the first of each item, in order.
-func distinct[T comparable](items []T) (kept []T) {
-	seen := map[T]bool{}
-	for _, item := range items {
-		if !seen[item] {
-			seen[item], kept = true, append(kept, item)
-		}
-	}
-	return kept
 }

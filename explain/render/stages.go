@@ -39,11 +39,7 @@ func (sh Shell) arguments(all ...string) string {
 
 // commands returns the lines that apply one stage, or everything if there are no targets.
 func (sh Shell) commands(r *report.Report, targets []string) string {
-	var given []string
-	for _, target := range targets {
-		given = append(given, "-target="+target)
-	}
-	options := sh.arguments(given...)
+	options := sh.arguments(each(targets, func(target string) string { return "-target=" + target })...)
 	if sh.Atlantis == nil {
 		return r.Program + " apply" + options
 	}
@@ -75,13 +71,8 @@ func (sh Shell) today(r *report.Report, s style) (remarks []remark) {
 
 // gains says what the stages do for the findings, and what they do not.
 func gains(r *report.Report) (text string) {
-	counts, unhelped := map[report.AfterStages]int{}, 0
-	for _, finding := range r.Findings {
-		counts[finding.AfterStages]++
-		if finding.AfterStages == "" && finding.Verdict.IsNeedless() {
-			unhelped++
-		}
-	}
+	counts := countBy(r.Findings, func(finding *report.Finding) report.AfterStages { return finding.AfterStages })
+	unhelped := len(only(r.Findings, func(finding *report.Finding) bool { return finding.AfterStages == "" && finding.Verdict.IsNeedless() }))
 	if slices.ContainsFunc(r.Failures, func(failure *report.Finding) bool { return failure.AfterStages != "" }) {
 		text += " The last plan will know what this one does not."
 	}

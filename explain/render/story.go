@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"tfexplain/explain/report"
 )
@@ -42,22 +43,19 @@ func storiesOf(r *report.Report, entries []*entry) (stories []*story) {
 			st.origins, st.reached = append(st.origins, one), slices.Compact(append(st.reached, e))
 		}
 	}
-	byReach, isTold := map[string]*story{}, map[*entry]bool{}
-	for _, st := range causes {
-		key := ""
-		for _, e := range st.reached {
-			key += fmt.Sprintf("%p", e)
-		}
-		if same := byReach[key]; same != nil {
-			same.origins = append(same.origins, st.origins...)
-			continue
-		}
-		byReach[key], stories = st, append(stories, st)
+	isTold := map[*entry]bool{}
+	reachOf := func(st *story) string {
+		return strings.Join(each(st.reached, func(e *entry) string { return fmt.Sprintf("%p", e) }), "")
+	}
+	for _, alike := range groupBy(causes, reachOf) {
+		st := alike[0]
+		st.origins = slices.Concat(each(alike, func(same *story) []origin { return same.origins })...)
 		for _, e := range st.reached {
 			if !isTold[e] {
 				isTold[e], st.entries = true, append(st.entries, e)
 			}
 		}
+		stories = append(stories, st)
 	}
 	return stories
 }

@@ -25,7 +25,7 @@ type Terminal struct {
 type brevity struct{ rows, stories, routes, remarks, fixes, names int }
 
 // noLimit leaves room to add to it.
-const noLimit = math.MaxInt32
+const noLimit = math.MaxInt32 / 2
 
 var (
 	oneScreen  = brevity{rows: 10, stories: 5, routes: 4, remarks: 2, fixes: 5, names: 2}
@@ -59,16 +59,15 @@ func (w textWriter) report(r *report.Report) error {
 	}
 	w.warnings(r)
 	o, limits := newOverview(r, w.Verbose), oneScreen
-	if w.Verbose || slices.ContainsFunc(o.rows, func(e *entry) bool { return len(e.Values) > 0 }) {
-		limits.rows, limits.stories = everything.rows, everything.stories
-	}
 	if w.Verbose {
 		limits = everything
+	} else if slices.ContainsFunc(o.rows, func(e *entry) bool { return len(e.Values) > 0 }) {
+		limits.rows, limits.stories = everything.rows, everything.stories
 	}
 	if err := w.summary(o, limits); err != nil {
 		return err
 	}
-	told := &told{fixes: map[string]bool{}, hasRow: addressesOf(o.rows), chains: newOutliner(r, terminal, true)}
+	told := newTold(r, o.rows, terminal, true)
 	shown, hidden := o.shownStories(limits.stories)
 	for _, st := range shown {
 		w.line()
@@ -133,15 +132,18 @@ func shownRows(rows []*entry, limit int) int {
 
 // told is what the stories so far have said, so that none says it again.
 type told struct {
-	fixes, hasRow map[string]bool
-	chains        *outliner
+	fixes map[string]bool
+	// rowsOf counts the rows of the table that hold each address.
+	rowsOf map[string]int
+	chains *outliner
+}
+
+func newTold(r *report.Report, rows []*entry, s style, wholeChains bool) *told {
+	return &told{map[string]bool{}, countBy(findingsOf(rows), addressOf), newOutliner(r, s, wholeChains)}
 }
 
 func (w textWriter) story(st *story, told *told, limits brevity) {
 	s := terminal.naming(limits.names + 1)
-	if w.Verbose {
-		s = terminal.naming(noLimit)
-	}
 	for _, opening := range st.openings(s.maxNames, s) {
 		w.hanging("", "", bold, opening)
 	}
@@ -155,7 +157,7 @@ func (w textWriter) story(st *story, told *told, limits brevity) {
 		w.tree(st.outline(limits, s))
 		w.remarks(st.verdicts(limits.remarks, s.naming(1)), "")
 		w.remarks(st.warnings(s), yellow)
-		w.remarks(st.consequences(told.hasRow, limits.names, s), "")
+		w.remarks(st.consequences(told.rowsOf, limits.names, s), "")
 		for _, e := range st.entries {
 			w.values(" of "+e.label(terminal), e.Values)
 		}
@@ -187,7 +189,7 @@ func (w textWriter) finding(r *report.Report, e *entry, told *told) {
 		w.labelled(red, "Note ("+report.DataLoss+"):", "It holds data, which is destroyed with it.")
 	}
 	w.remarks(alone.warnings(s), yellow)
-	w.remarks(alone.consequences(told.hasRow, noLimit, s), "")
+	w.remarks(alone.consequences(told.rowsOf, noLimit, s), "")
 	if declined := e.Patch.Declined; declined != nil && r.Level != report.PlanJSON {
 		w.labelled("", "No patch:", s.sentence(*declined))
 	}
@@ -210,7 +212,7 @@ func (t Terminal) Why(out io.Writer, r *report.Report, answers []report.Answer) 
 		w.paragraph("", text)
 	}
 	w.warnings(r)
-	s, told := terminal.naming(noLimit), &told{fixes: map[string]bool{}, chains: newOutliner(r, terminal, true)}
+	s, told := terminal.naming(noLimit), newTold(r, nil, terminal, true)
 	for n, answer := range answers {
 		if n > 0 {
 			w.line()

@@ -53,10 +53,7 @@ func (w textWriter) styled(colour, text string) string {
 }
 
 func (w textWriter) line(parts ...string) {
-	for _, part := range parts {
-		_, _ = w.WriteString(part)
-	}
-	_ = w.WriteByte('\n')
+	_, _ = w.WriteString(strings.Join(parts, "") + "\n")
 }
 
 // hanging wraps text behind a prefix for its first line, and another of the same width for the rest.
@@ -138,10 +135,8 @@ func (w textWriter) table(rows []tableRow) error {
 	for n, row := range rows {
 		for column, cell := range row.cells {
 			lines := wrap(cell, widths[column])
-			for at := range lines {
-				if column == len(widths)-1 {
-					lines[at] = w.styled(row.colour, lines[at])
-				}
+			if column == len(widths)-1 {
+				lines = each(lines, func(line string) string { return w.styled(row.colour, line) })
 			}
 			cells[n] = append(cells[n], strings.Join(lines, "\n"))
 		}

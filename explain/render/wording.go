@@ -3,10 +3,8 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"tfexplain/explain/codes"
 	"tfexplain/explain/report"
@@ -31,13 +29,6 @@ func define(more wordings) {
 		}
 		defined[kind] = wording
 	}
-}
-
-func wordingOf(kind report.Kind) string {
-	if wording, ok := defined[kind]; ok {
-		return wording
-	}
-	return codes.Wording(string(kind))
 }
 
 // style is how a format keeps each sort of text from being taken for anything else.
@@ -74,37 +65,24 @@ func (s style) naming(maxNames int) style {
 	return s
 }
 
-var (
-	wordingPart = regexp.MustCompile(`<[^<>]*\{[^<>]*>|\{[a-z]+[^{}]*\}`)
-	// splitWordings holds each wording as its own words and its fields in turn.
-	splitWordings sync.Map
-)
-
-func split(wording string) []string {
-	if parts, ok := splitWordings.Load(wording); ok {
-		return parts.([]string)
-	}
-	var parts []string
-	end := 0
-	for _, at := range wordingPart.FindAllStringIndex(wording, -1) {
-		parts, end = append(parts, wording[end:at[0]], wording[at[0]:at[1]]), at[1]
-	}
-	parts = append(parts, wording[end:])
-	splitWordings.Store(wording, parts)
-	return parts
-}
-
 // say words a statement, without its full stop.
 func (s style) say(statement report.Statement) string {
-	text, _ := s.fill(wordingOf(statement.Kind), statement)
+	wording, ok := defined[statement.Kind]
+	if !ok {
+		wording = codes.Wording(string(statement.Kind))
+	}
+	text, _ := s.fill(wording, statement)
 	if text == "" {
 		return s.name(string(statement.Kind))
 	}
 	return text
 }
 
-// sentence words a statement with its full stop, and says what evidence it wants.
+// sentence words a statement with its full stop, and says what evidence it wants. The zero statement says nothing.
 func (s style) sentence(statement report.Statement) string {
+	if statement.Kind == "" {
+		return ""
+	}
 	text := strings.TrimSuffix(s.say(statement), ".") + "."
 	if hint := howToGive[statement.Wants]; hint != "" {
 		text += " " + s.own(hint)
@@ -118,24 +96,23 @@ var howToGive = map[report.Level]string{
 }
 
 // fill returns the text of a wording, and whether all of its fields were set.
-func (s style) fill(wording string, statement report.Statement) (string, bool) {
-	var text strings.Builder
-	isWhole := true
-	for n, part := range split(wording) {
-		switch {
-		case n%2 == 0:
-			text.WriteString(s.own(part))
-		case part[0] == '<':
-			if optional, ok := s.fill(part[1:len(part)-1], statement); ok {
-				text.WriteString(optional)
-			}
-		default:
-			field := s.field(part[1:len(part)-1], statement)
-			isWhole = isWhole && field != ""
-			text.WriteString(field)
-		}
+func (s style) fill(wording string, statement report.Statement) (text string, isWhole bool) {
+	at := strings.IndexAny(wording, "<{")
+	if at < 0 {
+		return s.own(wording), true
 	}
-	return text.String(), isWhole
+	if wording[at] == '<' {
+		part, after, _ := strings.Cut(wording[at+1:], ">")
+		if optional, ok := s.fill(part, statement); ok {
+			text = optional
+		}
+		rest, isWhole := s.fill(after, statement)
+		return s.own(wording[:at]) + text + rest, isWhole
+	}
+	field, after, _ := strings.Cut(wording[at+1:], "}")
+	text = s.field(field, statement)
+	rest, isWhole := s.fill(after, statement)
+	return s.own(wording[:at]) + text + rest, isWhole && text != ""
 }
 
 func (s style) field(field string, statement report.Statement) string {
@@ -145,23 +122,22 @@ func (s style) field(field string, statement report.Statement) string {
 			return len(statement.Names)
 		case "total":
 			return statement.Total
+		case "count":
+			return statement.Count
 		}
-		return statement.Count
+		return 0
 	}
 	if name, forms, ok := strings.Cut(field, "?"); ok {
 		one, several, _ := strings.Cut(forms, ":")
-		if countOf(name) == 1 {
-			return one
-		}
-		return several
+		return oneOrMany(countOf(name), one, several)
 	}
 	switch name, noun, _ := strings.Cut(field, " "); {
-	case name == "subject":
-		return s.optionalName(statement.Subject)
-	case name == "other":
-		return s.optionalName(statement.Other)
-	case name == "attribute":
-		return s.optionalName(statement.Attribute)
+	case name == "subject" && statement.Subject != "":
+		return s.name(statement.Subject)
+	case name == "other" && statement.Other != "":
+		return s.name(statement.Other)
+	case name == "attribute" && statement.Attribute != "":
+		return s.name(statement.Attribute)
 	case name == "location" && statement.Location.IsKnown():
 		return s.place(statement.Location)
 	case name == "names":
@@ -170,19 +146,12 @@ func (s style) field(field string, statement report.Statement) string {
 		return s.message(statement.Detail)
 	case name == "because" && statement.Because != nil:
 		return s.say(*statement.Because)
-	case name == "because" || name == "location" || countOf(name) == 0:
+	case countOf(name) == 0:
 		return ""
 	case noun != "":
 		return plural(countOf(name), noun)
 	}
 	return strconv.Itoa(countOf(field))
-}
-
-func (s style) optionalName(name string) string {
-	if name == "" {
-		return ""
-	}
-	return s.name(name)
 }
 
 // list names the first few of some names, and counts the rest.
@@ -191,14 +160,21 @@ func (s style) list(names []string, limit int) string {
 		// One more name tells more than its count.
 		limit++
 	}
-	var texts []string
-	for _, name := range names[:min(len(names), limit)] {
-		texts = append(texts, s.name(name))
+	named, rest := cutAt(names, limit)
+	return joinWithAnd(withRest(each(named, s.name), len(rest), "%d more"))
+}
+
+// withRest adds the count of what is left out, if anything is.
+func withRest(texts []string, count int, format string) []string {
+	if count > 0 {
+		return append(texts, fmt.Sprintf(format, count))
 	}
-	if len(names) > limit {
-		texts = append(texts, fmt.Sprintf("%d more", len(names)-limit))
-	}
-	return joinWithAnd(texts)
+	return texts
+}
+
+// andMore follows a name that stands for others.
+func andMore(name string, others int) string {
+	return joinWithAnd(withRest([]string{name}, others, "%d more"))
 }
 
 func joinWithAnd(texts []string) string {
@@ -209,10 +185,7 @@ func joinWithAnd(texts []string) string {
 }
 
 func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
+	return strconv.Itoa(count) + " " + oneOrMany(count, noun, noun+"s")
 }
 
 func place(location report.Location) string {

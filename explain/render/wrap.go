@@ -32,12 +32,8 @@ func wrap(text string, width int) (lines []string) {
 		}
 		line, used = word, size
 	}
-	lines = append(lines, line)
-	for n, line := range lines {
-		// A break can bring a workflow command to the start of a line.
-		lines[n] = Plain(line)
-	}
-	return lines
+	// A break can bring a workflow command to the start of a line.
+	return each(append(lines, line), Plain)
 }
 
 // headOf ends at the last dot or slash that fits, or else at the first. It never breaks a name.

@@ -3,10 +3,10 @@ package report
 // Causes is what lies on the paths from a finding to where they end.
 type Causes struct {
 	// Reads are the deferred reads, nearest first.
-	Reads []Read
-	Roots []Root
+	Reads []Read `json:"deferred_reads"`
+	Roots []Root `json:"root_causes"`
 	// Edits are the changed lines behind the roots.
-	Edits []Edit
+	Edits []Edit `json:"edits"`
 }
 
 // MaxListedInstances is how many instances of one block a list of causes names. Past it, one entry stands for all.
@@ -15,10 +15,11 @@ const MaxListedInstances = 12
 // Read is a data source that is not read until apply.
 type Read struct {
 	// Address is the block's, without keys, when the entry stands for Count instances.
-	Address, Block string
-	Count          int
-	Location       Location
-	Inferred       bool
+	Address  string   `json:"address"`
+	Block    string   `json:"-"`
+	Count    int      `json:"count,omitzero"`
+	Inferred bool     `json:"inferred,omitzero"`
+	Location Location `json:"location,omitzero"`
 }
 
 // RootKind is what sort of thing started a change. Each has a page.
@@ -48,13 +49,14 @@ const (
 // Root is where a chain ends.
 type Root struct {
 	// Address is the block's, without keys, when the entry stands for Count instances.
-	Address, Block string
-	Count          int
-	Kind           RootKind
+	Address string   `json:"address"`
+	Block   string   `json:"-"`
+	Count   int      `json:"count,omitzero"`
+	Kind    RootKind `json:"kind"`
 	// Inferred is true when the evidence suggests the root and does not establish it.
-	Inferred bool
+	Inferred bool `json:"inferred,omitzero"`
 	// Step is where the root stands in the graph. It is set in Causes only.
-	Step StepID
+	Step StepID `json:"-"`
 }
 
 // Stage is how far an edit has come.
@@ -74,12 +76,12 @@ const (
 type Edit struct {
 	Location
 	// IsAtRoot is false for a line that reaches the finding on the way from a root, such as a new depends_on.
-	IsAtRoot bool
+	IsAtRoot bool `json:"-"`
 	// Commit is empty unless the edit is committed.
-	Commit string
-	Stage  Stage
+	Commit string `json:"commit,omitzero"`
+	Stage  Stage  `json:"stage,omitzero"`
 	// Inferred is true for a line that the value comes from, and that is not shown to have changed.
-	Inferred bool
+	Inferred bool `json:"inferred,omitzero"`
 }
 
 // StepID is an index into Report.Steps.
@@ -99,7 +101,7 @@ type Step struct {
 
 // Link leads to a step's cause.
 type Link struct {
-	Step StepID
+	Step StepID `json:"step"`
 	// Inferred is true when the evidence suggests the link and does not establish it.
-	Inferred bool
+	Inferred bool `json:"inferred,omitzero"`
 }

@@ -121,8 +121,8 @@ func (f *Finding) HasNote(code string) bool {
 
 // Note is a warning about a finding. Its code has a page.
 type Note struct {
-	Code    string
-	Message Statement
+	Code    string    `json:"code"`
+	Message Statement `json:"message"`
 }
 
 // Consequence is a resource that changes because a finding does.
@@ -133,10 +133,11 @@ type Consequence struct {
 
 // Advice is a fix in words. Its code has a page.
 type Advice struct {
-	Code     string
-	Do, Cost Statement
+	Code string    `json:"code"`
+	Do   Statement `json:"text"`
+	Cost Statement `json:"cost"`
 	// Code to write, such as moved blocks, where the advice is exact. It holds names and no values.
-	Snippet string
+	Snippet string `json:"snippet,omitzero"`
 }
 
 // PatchStatus says whether `tfexplain fix` can remove a finding.
@@ -149,8 +150,9 @@ type PatchStatus struct {
 // Acceptance is the entry of the accept file that covers a finding.
 type Acceptance struct {
 	// Reason is in the team's own words, and Until is a date or "".
-	Reason, Until string
-	Location      Location
+	Reason   string   `json:"reason"`
+	Until    string   `json:"until,omitzero"`
+	Location Location `json:"location,omitzero"`
 }
 
 // ValueChange shows one attribute. It has a Diff, or Before and After, or it is Hidden.

@@ -1,5 +1,6 @@
 // Package report is what tfexplain has found out about a plan, as plain data. It holds names, places and
 // shapes. It holds no value from the plan, except in Finding.Values when those were asked for.
+// A type with JSON tags goes into the JSON report as it is, so none of its names may change.
 package report
 
 import (
@@ -52,6 +53,8 @@ type Report struct {
 	// Downloaded maps the folder of each downloaded module to the call, in the user's own files, that brings it in.
 	Downloaded map[string]Location
 	Places
+	// Audits is empty unless they were asked for.
+	Audits []ReadAudit
 }
 
 // Everything returns the findings, the unknown updates, the destroys and the failures.

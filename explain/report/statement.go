@@ -27,8 +27,8 @@ type Statement struct {
 // Location is a line of a file. The zero value means that the place is not known.
 type Location struct {
 	// File is relative to the root module's folder, with forward slashes.
-	File string
-	Line int
+	File string `json:"file"`
+	Line int    `json:"line"`
 }
 
 // At returns where a piece of source starts.

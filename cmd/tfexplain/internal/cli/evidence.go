@@ -39,13 +39,12 @@ func (r reader) explain(ctx context.Context, document planmodel.Document, from o
 		search.Dirs, search.Required = []string{r.source}, !r.anySource
 	}
 	evidence := explain.Evidence{Plan: plan, Source: search, Base: r.base, Planner: r.planner()}
-	options := explain.Options{ShowValues: r.showValues, Progress: r.progress.tracing, Repositories: r.repositories}
 	r.progress.set("Reading the source")
-	explained, err := r.analyse(ctx, evidence, options)
+	explained, err := r.analyse(ctx, evidence, r.options)
 	if wasFound && errors.Is(err, planmodel.ErrNotOwnSavedPlan) {
 		// Nobody asked for this file, so that it cannot be used is no error.
 		plan.Detach()
-		explained, err = r.analyse(ctx, evidence, options)
+		explained, err = r.analyse(ctx, evidence, r.options)
 	}
 	section.Err = err
 	if err == nil {

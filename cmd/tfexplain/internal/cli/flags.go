@@ -7,12 +7,15 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"tfexplain/explain"
 )
 
 // evidenceFlags say where the evidence is, and whether values may be shown.
 type evidenceFlags struct {
 	source, planFile, base string
-	showValues, replan     bool
+	options                explain.Options
+	replan                 bool
 	replanTimeout          time.Duration
 }
 
@@ -22,7 +25,7 @@ func (f *evidenceFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.source, "source", "", "the root module's `DIR` (default: the plan's or the current one, if it matches the plan)")
 	flags.StringVar(&f.planFile, "plan-file", "", "the saved plan `FILE` that the JSON came from (default: one in those folders that is this very plan)")
 	flags.StringVar(&f.base, "base", "", "the Git `REF` that is deployed (default: found in the history)")
-	flags.BoolVar(&f.showValues, "show-values", false, "also print values and script diffs; what is sensitive stays hidden")
+	flags.BoolVar(&f.options.ShowValues, "show-values", false, "also print values and script diffs; what is sensitive stays hidden")
 	flags.BoolVar(&f.replan, "replan", false, "have Terraform plan a copy, to decide more; it runs the source's providers and programs with your credentials")
 	flags.DurationVar(&f.replanTimeout, "replan-timeout", 10*time.Minute, "how long each plan of a copy may take")
 	_ = command.MarkFlagDirname("source")

@@ -31,10 +31,9 @@ type reader struct {
 	// analyse is what the command does with each plan.
 	analyse func(context.Context, explain.Evidence, explain.Options) (*report.Report, error)
 
-	progress     *progress
-	finder       *savedPlanFinder
-	workers      *workers
-	repositories *explain.Repositories
+	progress *progress
+	finder   *savedPlanFinder
+	workers  *workers
 	// abort ends the work on every plan.
 	abort context.CancelCauseFunc
 	// saved is the plan that --plan-file names.
@@ -55,7 +54,8 @@ type origin struct {
 
 // read explains each plan. One that cannot be read does not stop the others, but a lone one is an error.
 func (r reader) read(ctx context.Context, names []string) (plans []render.Section, err error) {
-	r.progress, r.finder, r.repositories = startProgress(r.env.Stderr), newSavedPlanFinder(), &explain.Repositories{}
+	r.progress, r.finder = startProgress(r.env.Stderr), newSavedPlanFinder()
+	r.options.Progress, r.options.Repositories = r.progress.tracing, &explain.Repositories{}
 	defer r.progress.stop()
 	ctx, r.abort = context.WithCancelCause(ctx)
 	defer r.abort(nil)

@@ -2,21 +2,18 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"io"
 
 	"github.com/spf13/cobra"
 
 	"tfexplain/explain"
 	"tfexplain/explain/render"
-	"tfexplain/explain/report"
 )
 
 func newReportCommand(env Environment) *cobra.Command {
 	input := reader{env: env, analyse: explain.Explain}
 	var fail failOn
 	var output outputFlags
-	var audit bool
 	command := &cobra.Command{
 		Use:   "tfexplain [PLAN...]",
 		Short: "Explain why a Terraform or OpenTofu plan replaces resources",
@@ -40,18 +37,9 @@ cannot judge is an error. A .tfexplain.hcl file accepts known findings.`,
 	fail.register(command)
 	output.register(command)
 	format := formatFlag(command, "text", "markdown", "json", "sarif", "gitlab")
-	command.Flags().BoolVar(&audit, "audit-reads", false, "add to the JSON report what the deferral rule says of each data source")
+	command.Flags().BoolVar(&input.options.AuditReads, "audit-reads", false, "add to the JSON report what the deferral rule says of each data source")
 	command.Flags().Lookup("audit-reads").Hidden = true
 	command.RunE = func(command *cobra.Command, args []string) error {
-		var audits []report.ReadAudit
-		if audit {
-			input.analyse = func(ctx context.Context, evidence explain.Evidence, options explain.Options) (_ *report.Report, err error) {
-				if audits, err = explain.AuditReads(ctx, evidence); err != nil {
-					return nil, err
-				}
-				return explain.Explain(ctx, evidence, options)
-			}
-		}
 		sections, err := input.read(command.Context(), args)
 		if err != nil {
 			return err
@@ -62,7 +50,7 @@ cannot judge is an error. A .tfexplain.hcl file accepts known findings.`,
 		case "markdown":
 			_, err = io.WriteString(env.Stdout, render.Markdown(sections, render.MarkdownOptions{Verbose: output.verbose, Shell: env.shell()}))
 		case "json":
-			err = render.JSON(env.Stdout, sections, audits)
+			err = render.JSON(env.Stdout, sections)
 		}
 		if err := cmp.Or(err, output.writeMarks(env, format.value, sections)); err != nil {
 			return err

@@ -39,7 +39,7 @@ func (r reader) readDirectly(ctx context.Context, from origin) render.Section {
 	if from.saved == nil {
 		return render.Section{Err: errRemoteRun}
 	}
-	if r.showValues {
+	if r.options.ShowValues {
 		return render.Section{Err: planmodel.NeedsShow(errors.New("--show-values must know what the providers call sensitive"))}
 	}
 	plan, err := from.saved.Plan()
