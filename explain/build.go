@@ -1,9 +1,7 @@
 package explain
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"tfexplain/explain/internal/bootscript"
 	"tfexplain/explain/internal/provider"
@@ -12,7 +10,6 @@ import (
 	"tfexplain/explain/internal/values"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
-	"tfexplain/planmodel/config"
 )
 
 // builder copies what may be told from an analysis into a report. Nothing in the copy leads back to the plan.
@@ -21,15 +18,8 @@ type builder struct {
 	report   *report.Report
 	shown    *values.Shower
 	findings map[*planmodel.Instance]*report.Finding
-	steps    []listedStep
 	stepIDs  map[*trace.Step]report.StepID
 	causes   map[*trace.Summary]*report.Causes
-}
-
-// listedStep is a step of the report, with its causes as the report has them.
-type listedStep struct {
-	*trace.Step
-	links []report.Link
 }
 
 func emptyReport(plan *planmodel.Plan) *report.Report {
@@ -75,8 +65,7 @@ func (b *builder) finish() *report.Report {
 	case b.Config.ByOpenTofu() || b.Plan.Saved != nil && b.Plan.Saved.ByOpenTofu:
 		b.report.Program = "tofu"
 	}
-	b.copySteps()
-	b.addHistory()
+	b.report.HasHistory = b.history.HasHistory()
 	b.addHints(b.replanHints())
 	b.addPlaces()
 	b.report.Warnings = slices.Concat(b.sourceWarnings(), b.ahead.Warnings(), b.replanWarnings, b.report.Warnings)
@@ -85,40 +74,6 @@ func (b *builder) finish() *report.Report {
 		b.report.Audits = b.auditReads()
 	}
 	return b.report
-}
-
-// addPlaces says where the report's files lie, and where the user's own files end.
-func (b *builder) addPlaces() {
-	if tree := b.Config.Tree; tree != nil && tree.Repository != "" {
-		dir, _ := filepath.Rel(tree.Repository, tree.Dir)
-		b.report.RepositoryDir = filepath.ToSlash(dir)
-	}
-	b.report.Downloaded = map[string]report.Location{}
-	for dir, call := range b.Config.Downloads() {
-		b.report.Downloaded[dir] = report.At(call)
-	}
-	b.report.Places = b.places()
-	if b.Config.Tree == nil && len(b.evidence.Source.Dirs) > 0 {
-		b.report.Anchors = map[string]report.Location{"": anchorIn(b.evidence.homeOf(nil))}
-	}
-}
-
-// anchorIn picks a file to stand for a plan whose source was not read, named from its repository's top.
-func anchorIn(folder string) report.Location {
-	tree, err := config.OpenTree(folder)
-	if err != nil {
-		return report.Location{}
-	}
-	names, _ := tree.List(".")
-	names = slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, ".") })
-	if len(names) == 0 {
-		return report.Location{}
-	}
-	name := names[max(slices.Index(names, "main.tf"), slices.IndexFunc(names, func(name string) bool { return config.HasSourceFiles([]string{name}) }), 0)]
-	if inRepository, ok := tree.InRepository(name); ok {
-		name = inRepository
-	}
-	return report.Location{File: name, Line: 1}
 }
 
 func (b *builder) finding(found *rules.Finding) *report.Finding {
@@ -205,28 +160,29 @@ func (b *builder) step(step *trace.Step) report.StepID {
 	if id, ok := b.stepIDs[step]; ok {
 		return id
 	}
-	id := report.StepID(len(b.steps))
-	b.stepIDs[step], b.steps = id, append(b.steps, listedStep{Step: step})
-	links := make([]report.Link, len(step.Causes))
+	id := report.StepID(len(b.report.Steps))
+	listed := report.Step{Statement: step.Says, Roots: step.Roots, Edits: step.Edits, Causes: make([]report.Link, len(step.Causes))}
+	listed.Location = report.At(step.Range)
+	if len(step.Roots) > 0 && len(step.Path) > 0 {
+		listed.Changes = provider.Mirrored(bootscript.Label(step.Path))
+	}
+	b.stepIDs[step], b.report.Steps = id, append(b.report.Steps, listed)
+	b.addHints(step.Hints)
 	for n, cause := range step.Causes {
 		// A step that gathers a single cause adds nothing.
 		for cause.Says.Kind == "" && len(cause.Causes) == 1 {
 			cause = trace.Link{Step: cause.Causes[0].Step, Inferred: cause.Inferred || cause.Causes[0].Inferred}
 		}
-		links[n] = report.Link{Step: b.step(cause.Step), Inferred: cause.Inferred}
+		listed.Causes[n] = report.Link{Step: b.step(cause.Step), Inferred: cause.Inferred}
 	}
-	b.steps[id].links = links
 	return id
 }
 
-// copySteps comes last, since a step is large and their number is not known before.
-func (b *builder) copySteps() {
-	b.report.Steps = make([]report.Step, len(b.steps))
-	for id, step := range b.steps {
-		b.report.Steps[id] = report.Step{Statement: step.Says, Roots: step.Roots, Edits: step.Edits, Causes: step.links}
-		b.report.Steps[id].Location = report.At(step.Range)
-		if len(step.Roots) > 0 && len(step.Path) > 0 {
-			b.report.Steps[id].Changes = provider.Mirrored(bootscript.Label(step.Path))
+// addHints keeps one of each kind, so that they do not crowd out the findings.
+func (b *builder) addHints(hints []report.Statement) {
+	for _, hint := range hints {
+		if !slices.ContainsFunc(b.report.Hints, func(given report.Statement) bool { return given.Kind == hint.Kind }) {
+			b.report.Hints = append(b.report.Hints, hint)
 		}
 	}
 }

@@ -92,7 +92,7 @@ func explainWith(ctx context.Context, evidence Evidence, options Options, reques
 
 // homeOf returns the folder whose accept files apply. Without source, it is the likeliest of those that were searched.
 func (e Evidence) homeOf(tree *config.Tree) string {
-	switch at := slices.IndexFunc(e.Source.Dirs, hasTerraformFiles); {
+	switch at := slices.IndexFunc(e.Source.Dirs, HasTerraformFiles); {
 	case tree != nil:
 		return cmp.Or(tree.Unit, tree.Dir)
 	case at >= 0 || len(e.Source.Dirs) == 1:
@@ -108,7 +108,8 @@ func (e Evidence) acceptFiles(tree *config.Tree) (*accept.List, error) {
 	return accept.Load(e.homeOf(tree), e.Source.Getenv, time.Now())
 }
 
-func hasTerraformFiles(folder string) bool {
+// HasTerraformFiles is false for a folder that cannot be read.
+func HasTerraformFiles(folder string) bool {
 	entries, _ := os.ReadDir(folder)
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return config.HasSourceFiles([]string{entry.Name()}) })
 }

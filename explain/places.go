@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,17 +13,24 @@ import (
 	"tfexplain/planmodel/config"
 )
 
-// places works out where the locations of an otherwise finished report lie in the team's own files.
-func (b *builder) places() report.Places {
-	tree := b.Config.Tree
-	if tree == nil {
-		return report.Places{}
+// addPlaces works out where the locations of an otherwise finished report lie in the team's own files.
+func (b *builder) addPlaces() {
+	tree, places := b.Config.Tree, &b.report.Places
+	places.Downloaded = map[string]report.Location{}
+	for dir, call := range b.Config.Downloads() {
+		places.Downloaded[dir] = report.At(call)
 	}
-	places := report.Places{Home: cmp.Or(tree.Unit, tree.Dir)}
+	if tree == nil {
+		if len(b.evidence.Source.Dirs) > 0 {
+			places.Anchors = map[string]report.Location{"": anchorIn(b.evidence.homeOf(nil))}
+		}
+		return
+	}
 	if tree.Repository != "" {
+		dir, _ := filepath.Rel(tree.Repository, tree.Dir)
 		// A submodule's .git is a file that names a folder in that of its superproject.
 		pointer, _ := os.ReadFile(filepath.Join(tree.Repository, ".git"))
-		places.InSubmodule = submoduleGitDir.Match(pointer)
+		places.RepositoryDir, places.InSubmodule = filepath.ToSlash(dir), submoduleGitDir.Match(pointer)
 		var paths memo.Map[string, string]
 		places.Hosted = func(file string) string {
 			if places.InSubmodule {
@@ -34,25 +40,25 @@ func (b *builder) places() report.Places {
 		}
 	}
 	places.Anchors = b.anchors(places.Hosted)
-	if tree.Unit == "" {
-		return places
+	if tree.Unit != "" {
+		placeUnit(places, tree)
 	}
+}
+
+// placeUnit leads the files of Terragrunt's working copy back to where they come from.
+func placeUnit(places *report.Places, tree *config.Tree) {
 	if unit, err := filepath.Rel(tree.Repository, tree.Unit); err == nil {
 		places.Unit = filepath.ToSlash(unit)
 	}
 	places.Anchors[""] = unitSource(tree)
-	places.Relocated = map[string]report.Location{}
-	for file := range b.namedFiles(places.Anchors) {
-		original := tree.Relative(tree.Absolute(file))
-		switch {
-		case strings.Contains(filepath.ToSlash(tree.Absolute(file)), "/.terragrunt-cache/"):
+	places.Relocate = func(location report.Location) report.Location {
+		original := tree.Absolute(location.File)
+		if strings.Contains(filepath.ToSlash(original), "/.terragrunt-cache/") {
 			// Terragrunt downloaded or generated it.
-			places.Relocated[file] = places.Anchors[""]
-		case original != file:
-			places.Relocated[file] = report.Location{File: original}
+			return places.Anchors[""]
 		}
+		return report.Location{File: tree.Relative(original), Line: location.Line}
 	}
-	return places
 }
 
 var submoduleGitDir = regexp.MustCompile(`\.git/(worktrees/[^/]+/)?modules/`)
@@ -95,27 +101,6 @@ func (b *builder) anchors(hosted func(file string) string) map[string]report.Loc
 	return anchors
 }
 
-// namedFiles returns every file that the report or an anchor points to.
-func (b *builder) namedFiles(anchors map[string]report.Location) map[string]bool {
-	files := map[string]bool{}
-	for _, step := range b.report.Steps {
-		files[step.Location.File] = true
-		for _, edit := range step.Edits {
-			files[edit.File] = true
-		}
-	}
-	for _, finding := range b.report.Everything() {
-		files[finding.Location.File] = true
-	}
-	for _, calls := range []map[string]report.Location{anchors, b.report.Downloaded} {
-		for _, call := range calls {
-			files[call.File] = true
-		}
-	}
-	delete(files, "")
-	return files
-}
-
 var sourceArgument = regexp.MustCompile(`(?m)^[ \t]*source[ \t]*=`)
 
 // unitSource returns the line of a unit's terragrunt.hcl that names its source, or else the first.
@@ -128,4 +113,22 @@ func unitSource(tree *config.Tree) report.Location {
 		}
 	}
 	return location
+}
+
+// anchorIn picks a file to stand for a plan whose source was not read, named from its repository's top.
+func anchorIn(folder string) report.Location {
+	tree, err := config.OpenTree(folder)
+	if err != nil {
+		return report.Location{}
+	}
+	names, _ := tree.List(".")
+	names = slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, ".") })
+	if len(names) == 0 {
+		return report.Location{}
+	}
+	name := names[max(slices.Index(names, "main.tf"), slices.IndexFunc(names, func(name string) bool { return config.HasSourceFiles([]string{name}) }), 0)]
+	if inRepository, ok := tree.InRepository(name); ok {
+		name = inRepository
+	}
+	return report.Location{File: name, Line: 1}
 }

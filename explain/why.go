@@ -101,9 +101,8 @@ func (b *builder) answersAbout(instance *planmodel.Instance, path planmodel.Path
 	finding := b.findings[instance]
 	if len(path) == 0 {
 		answer := b.answer(instance.Address(), b.selector.Change(instance))
-		answer.Finding = finding
 		if finding != nil {
-			answer.Values = finding.Values
+			answer.Finding, answer.Values = finding, finding.Values
 		}
 		return []report.Answer{answer}
 	}

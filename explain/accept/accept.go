@@ -2,6 +2,7 @@
 package accept
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -79,11 +80,9 @@ func Load(folder string, getenv func(string) string, now time.Time) (*List, erro
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		entries, types, err := parse(name, content)
-		if err != nil {
+		if err := list.parse(name, content); err != nil {
 			return nil, err
 		}
-		list.entries, list.types = append(list.entries, entries...), append(list.types, types...)
 		list.noteChange(tree, path, content, getenv)
 	}
 	return list, nil
@@ -91,11 +90,7 @@ func Load(folder string, getenv func(string) string, now time.Time) (*List, erro
 
 // candidateFiles lists the nearest first.
 func candidateFiles(tree *config.Tree) (paths []string) {
-	folder := tree.Dir
-	if tree.Unit != "" {
-		folder = tree.Unit
-	}
-	for ; ; folder = filepath.Dir(folder) {
+	for folder := cmp.Or(tree.Unit, tree.Dir); ; folder = filepath.Dir(folder) {
 		paths = append(paths, filepath.Join(folder, FileName))
 		if tree.Repository == "" || folder == tree.Repository || folder == filepath.Dir(folder) {
 			return paths
@@ -126,37 +121,16 @@ func (l *List) noteChange(tree *config.Tree, path string, content []byte, getenv
 // Mark sets Accepted on each finding that an entry covers, and adds the list's warnings to the report.
 func (l *List) Mark(r *report.Report) {
 	for _, finding := range slices.Concat(r.Findings, r.UnknownUpdates, r.Destroys) {
-		about := subject{address: finding.Address, block: finding.Block}
-		if finding.Causes != nil {
-			about.roots = finding.Roots
-		}
-		switch {
-		case finding.Action == report.Destroy:
-			about.word = destroyCause
-		case finding.HidesEdit:
-			// The edit is a cause of its own, which an entry must name too.
-			about.roots = append(slices.Clip(about.roots), report.Root{Address: finding.Address, Block: finding.Block, Kind: report.PlannedChange})
-		case finding.IsOnlyDeferred:
-			about.word = deferredCause
-		}
-		finding.Accepted = l.find(about)
+		finding.Accepted = l.find(finding)
 	}
 	r.Warnings = append(r.Warnings, l.warnings...)
 }
 
-// subject is what entries are matched against.
-type subject struct {
-	address, block string
-	roots          []report.Root
-	// word is a cause that covers the subject whatever its roots are, or "".
-	word string
-}
-
-func (l *List) find(about subject) *report.Acceptance {
+func (l *List) find(finding *report.Finding) *report.Acceptance {
 	var expired []entry
 	for _, e := range l.entries {
 		switch {
-		case !e.covers(about):
+		case !e.covers(finding):
 		case e.Until == "" || l.today <= e.Until:
 			return &e.Acceptance
 		default:
@@ -172,14 +146,22 @@ func (l *List) find(about subject) *report.Acceptance {
 }
 
 // covers asks for every root cause, so that a new cause does not pass under the cover of a known one.
-func (e entry) covers(about subject) bool {
-	if !e.address.matches(about.address, about.block) {
+func (e entry) covers(finding *report.Finding) bool {
+	roots := finding.Roots
+	switch {
+	case !e.address.matches(finding.Address, finding.Block):
 		return false
-	}
-	if slices.Contains(e.words, about.word) {
+	case finding.Action == report.Destroy:
+		if slices.Contains(e.words, destroyCause) {
+			return true
+		}
+	case finding.HidesEdit:
+		// The edit is a cause of its own, which an entry must name too.
+		roots = append(slices.Clip(roots), report.Root{Address: finding.Address, Block: finding.Block, Kind: report.PlannedChange})
+	case finding.IsOnlyDeferred && slices.Contains(e.words, deferredCause):
 		return true
 	}
-	return len(about.roots) > 0 && !slices.ContainsFunc(about.roots, func(root report.Root) bool { return !e.names(root) })
+	return len(roots) > 0 && !slices.ContainsFunc(roots, func(root report.Root) bool { return !e.names(root) })
 }
 
 func (e entry) names(root report.Root) bool {

@@ -3,6 +3,8 @@ package accept
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,67 +39,66 @@ func firstMistake(diagnostics hcl.Diagnostics) error {
 	if !diagnostics.HasErrors() {
 		return nil
 	}
-	first := slices.MinFunc(diagnostics, func(a, b *hcl.Diagnostic) int {
+	position := func(diagnostic *hcl.Diagnostic) int {
 		// A misspelt argument is also a missing one, and its own line says more.
-		if aMissing, bMissing := strings.HasPrefix(a.Summary, "Missing required"), strings.HasPrefix(b.Summary, "Missing required"); aMissing != bMissing {
-			if aMissing {
-				return 1
-			}
-			return -1
+		if strings.HasPrefix(diagnostic.Summary, "Missing required") {
+			return math.MaxInt
 		}
-		return a.Subject.Start.Byte - b.Subject.Start.Byte
-	})
+		return diagnostic.Subject.Start.Byte
+	}
+	first := slices.MinFunc(diagnostics, func(a, b *hcl.Diagnostic) int { return cmp.Compare(position(a), position(b)) })
 	return mistake(*first.Subject, "%s", first.Detail)
 }
 
-func parse(name string, content []byte) (entries []entry, types []typeEntry, err error) {
+// parse adds the entries of one file.
+func (l *List) parse(name string, content []byte) error {
 	if len(content) > maxFileBytes {
-		return nil, nil, fmt.Errorf("%s: it is larger than the limit of %d KiB", name, maxFileBytes>>10)
+		return fmt.Errorf("%s: it is larger than the limit of %d KiB", name, maxFileBytes>>10)
 	}
 	// PowerShell saves UTF-16. The decoder replaces what is not valid, and does not fail.
 	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	if err := checkPlain(name, content); err != nil {
-		return nil, nil, err
+		return err
 	}
 	file, diagnostics := hclsyntax.ParseConfig(content, name, hcl.InitialPos)
 	if err := firstMistake(diagnostics); err != nil {
-		return nil, nil, err
+		return err
 	}
 	body, diagnostics := file.Body.Content(fileSchema)
 	if err := firstMistake(diagnostics); err != nil {
-		return nil, nil, err
+		return err
 	}
+	parsers := map[string]func(*hcl.Block) error{"accept": l.parseEntry, "resource_types": l.parseTypes}
 	for _, block := range body.Blocks {
-		if block.Type == "accept" {
-			e, entryErr := parseEntry(block)
-			entries, err = append(entries, e), cmp.Or(err, entryErr)
-		} else {
-			more, typesErr := parseTypes(block)
-			types, err = append(types, more...), cmp.Or(err, typesErr)
+		if err := parsers[block.Type](block); err != nil {
+			return err
 		}
 	}
-	return entries, types, err
+	return nil
 }
 
-func parseTypes(block *hcl.Block) (types []typeEntry, err error) {
-	body, diagnostics := block.Body.Content(typesSchema)
-	if err := firstMistake(diagnostics); err != nil {
-		return nil, err
+// argumentsOf returns a block's arguments in the order of their lines.
+func argumentsOf(block *hcl.Block, schema *hcl.BodySchema) ([]*hcl.Attribute, error) {
+	body, diagnostics := block.Body.Content(schema)
+	byLine := func(a, b *hcl.Attribute) int { return a.Range.Start.Byte - b.Range.Start.Byte }
+	return slices.SortedFunc(maps.Values(body.Attributes), byLine), firstMistake(diagnostics)
+}
+
+func (l *List) parseTypes(block *hcl.Block) error {
+	arguments, err := argumentsOf(block, typesSchema)
+	if err != nil {
+		return err
 	}
-	for _, schema := range typesSchema.Attributes {
-		argument := body.Attributes[schema.Name]
-		if argument == nil {
-			continue
-		}
+	for _, argument := range arguments {
 		list, diagnostics := hcl.ExprList(argument.Expr)
 		if diagnostics.HasErrors() || slices.ContainsFunc(list, func(item hcl.Expression) bool { return textOf(item) == "" || strings.Contains(textOf(item), ".") }) {
-			return nil, mistake(argument.Range, "%s must be a list of resource types in double quotes, in which * stands for any text", argument.Name)
+			return mistake(argument.Range, "%s must be a list of resource types in double quotes, in which * stands for any text", argument.Name)
 		}
 		for _, item := range list {
-			types = append(types, typeEntry{newPattern(textOf(item)), argument.Name == "hold_data"})
+			l.types = append(l.types, typeEntry{newPattern(textOf(item)), argument.Name == "hold_data"})
 		}
 	}
-	return types, nil
+	return nil
 }
 
 // checkPlain refuses expressions, with which a request's file could keep the parser busy without end.
@@ -124,28 +125,25 @@ func checkPlain(name string, content []byte) error {
 	return firstMistake(diagnostics)
 }
 
-func parseEntry(block *hcl.Block) (entry, error) {
-	e := entry{Acceptance: report.Acceptance{Location: report.At(block.DefRange)}}
-	body, diagnostics := block.Body.Content(entrySchema)
-	if err := firstMistake(diagnostics); err != nil {
-		return e, err
+func (l *List) parseEntry(block *hcl.Block) error {
+	arguments, err := argumentsOf(block, entrySchema)
+	if err != nil {
+		return err
 	}
-	for _, schema := range entrySchema.Attributes {
-		argument := body.Attributes[schema.Name]
-		if argument == nil {
-			continue
-		}
+	e := entry{Acceptance: report.Acceptance{Location: report.At(block.DefRange)}}
+	for _, argument := range arguments {
 		values := []hcl.Expression{argument.Expr}
 		if list, diagnostics := hcl.ExprList(argument.Expr); argument.Name == "cause" && !diagnostics.HasErrors() && len(list) > 0 {
 			values = list
 		}
 		for _, expression := range values {
 			if err := e.set(argument.Name, textOf(expression)); err != nil {
-				return e, mistake(expression.Range(), "%v", err)
+				return mistake(expression.Range(), "%v", err)
 			}
 		}
 	}
-	return e, nil
+	l.entries = append(l.entries, e)
+	return nil
 }
 
 // textOf returns "" for anything but a string.

@@ -5,7 +5,6 @@ import (
 	"embed"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -59,21 +58,19 @@ func parse(family, code, content string) Page {
 
 // Find looks a code up. Hyphens and spaces do for underscores.
 func Find(code string) (Page, bool) {
-	return find(strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(code)))
-}
-
-func find(code string) (Page, bool) {
-	at := slices.IndexFunc(All(), func(page Page) bool { return page.Code == code })
-	if at < 0 {
-		return Page{}, false
+	code = strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(code), "-", "_"), " ", "_")
+	for _, page := range All() {
+		if page.Code == code {
+			return page, true
+		}
 	}
-	return All()[at], true
+	return Page{}, false
 }
 
 // Wording returns the wording that a page gives for a kind of statement, or "".
 func Wording(kind string) string {
 	code, _, _ := strings.Cut(kind, ".")
-	page, _ := find(code)
+	page, _ := Find(code)
 	return page.Wordings[kind]
 }
 

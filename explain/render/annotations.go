@@ -46,7 +46,7 @@ func (m Marks) Annotations(out io.Writer, lineOf func(repoPath string, line int)
 
 func annotationTitle(marks []mark) string {
 	addresses := distinct(each(marks, func(one mark) string { return one.address }))
-	return "tfexplain: " + andMore(Plain(addresses[0]), len(addresses)-1)
+	return "tfexplain: " + AndMore(Plain(addresses[0]), len(addresses)-1)
 }
 
 func annotationText(marks []mark) string {

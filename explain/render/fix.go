@@ -69,7 +69,7 @@ func (w textWriter) declined(findings []*report.Finding) {
 	})
 	for _, alike := range groups {
 		first := alike[0]
-		subject := andMore(Plain(first.Address), len(alike)-1)
+		subject := AndMore(Plain(first.Address), len(alike)-1)
 		if first.Verdict != "" {
 			subject += " (" + verdictWords(first.Verdict) + ")"
 		}

@@ -122,7 +122,7 @@ func (w *markdownWriter) styleFor(r *report.Report) style {
 		if w.options.Link == nil || r.RepositoryDir == "" || isDownloaded {
 			return text
 		}
-		at := r.InRepository(r.RepositoryDir, location)
+		at := r.InRepository(location)
 		if url := w.options.Link(at.File, at.Line); url != "" {
 			return "[" + text + "](" + url + ")"
 		}

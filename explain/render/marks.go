@@ -115,7 +115,7 @@ func lineFor(section Section, finding *report.Finding) report.Location {
 		if !candidate.IsKnown() {
 			continue
 		}
-		location := r.InRepository(r.RepositoryDir, r.Own(candidate))
+		location := r.InRepository(r.Own(candidate))
 		isOutside := location.File == "" || strings.HasPrefix(location.File, "../") || strings.HasPrefix(candidate.File, "/")
 		if !isOutside && !strings.Contains("/"+location.File, "/.terraform/") {
 			return report.Location{File: location.File, Line: max(location.Line, 1)}

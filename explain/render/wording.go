@@ -172,8 +172,8 @@ func withRest(texts []string, count int, format string) []string {
 	return texts
 }
 
-// andMore follows a name that stands for others.
-func andMore(name string, others int) string {
+// AndMore follows a name that stands for others.
+func AndMore(name string, others int) string {
 	return joinWithAnd(withRest([]string{name}, others, "%d more"))
 }
 

@@ -3,10 +3,7 @@
 // A type with JSON tags goes into the JSON report as it is, so none of its names may change.
 package report
 
-import (
-	"path"
-	"slices"
-)
+import "slices"
 
 // Level is how much evidence a report rests on.
 type Level string
@@ -48,10 +45,6 @@ type Report struct {
 	WhyNoStages *Statement
 	// Steps is the graph of causes that all chains share. A StepID is an index into it.
 	Steps []Step
-	// RepositoryDir is the root module's folder within its repository, or "" if it is not known to be in one.
-	RepositoryDir string
-	// Downloaded maps the folder of each downloaded module to the call, in the user's own files, that brings it in.
-	Downloaded map[string]Location
 	Places
 	// Audits is empty unless they were asked for.
 	Audits []ReadAudit
@@ -60,16 +53,6 @@ type Report struct {
 // Everything returns the findings, the unknown updates, the destroys and the failures.
 func (r *Report) Everything() []*Finding {
 	return slices.Concat(r.Findings, r.UnknownUpdates, r.Destroys, r.Failures)
-}
-
-// Own returns a location in the user's own files: the given one, or the call of the downloaded module that it is in.
-func (r *Report) Own(location Location) Location {
-	for dir := path.Dir(location.File); len(r.Downloaded) > 0 && dir != path.Dir(dir); dir = path.Dir(dir) {
-		if call, ok := r.Downloaded[dir]; ok {
-			return r.Original(call)
-		}
-	}
-	return r.Original(location)
 }
 
 // Answer is the whole chain for one resource, data source, attribute or output.

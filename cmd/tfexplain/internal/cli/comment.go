@@ -63,7 +63,7 @@ GITLAB_TOKEN, SYSTEM_ACCESSTOKEN, BITBUCKET_TOKEN or GITEA_TOKEN.`,
 		} else {
 			err = c.post(command.Context())
 		}
-		if err := cmp.Or(err, output.annotate(env, func() render.Marks { return render.MarkFindings(sections) })); err != nil {
+		if err := cmp.Or(err, output.annotate(env, sections)); err != nil {
 			return err
 		}
 		return fail.status(env, sections)

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"tfexplain/explain"
 	"tfexplain/explain/render"
@@ -29,8 +28,7 @@ func (r reader) explain(ctx context.Context, document planmodel.Document, from o
 		}
 	}
 	if saved != nil {
-		section.Err = plan.Attach(saved)
-		if section.Err != nil {
+		if section.Err = plan.Attach(saved); section.Err != nil {
 			return section
 		}
 	}
@@ -40,15 +38,11 @@ func (r reader) explain(ctx context.Context, document planmodel.Document, from o
 	}
 	evidence := explain.Evidence{Plan: plan, Source: search, Base: r.base, Planner: r.planner()}
 	r.progress.set("Reading the source")
-	explained, err := r.analyse(ctx, evidence, r.options)
-	if wasFound && errors.Is(err, planmodel.ErrNotOwnSavedPlan) {
+	section.Report, section.Err = r.analyse(ctx, evidence, r.options)
+	if wasFound && errors.Is(section.Err, planmodel.ErrNotOwnSavedPlan) {
 		// Nobody asked for this file, so that it cannot be used is no error.
 		plan.Detach()
-		explained, err = r.analyse(ctx, evidence, r.options)
-	}
-	section.Err = err
-	if err == nil {
-		section.Report = explained
+		section.Report, section.Err = r.analyse(ctx, evidence, r.options)
 	}
 	return section
 }
@@ -70,22 +64,4 @@ func (r reader) foldersFor(document planmodel.Document, from origin) (folders []
 		}
 	}
 	return folders
-}
-
-// firstFolder returns "" if none is wanted.
-func firstFolder(folders []string, wanted func(string) bool) string {
-	if at := slices.IndexFunc(folders, wanted); at >= 0 {
-		return folders[at]
-	}
-	return ""
-}
-
-func hasTerraformFiles(folder string) bool {
-	entries, _ := os.ReadDir(folder)
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return isTerraformFile(entry.Name()) })
-}
-
-func isTerraformFile(name string) bool {
-	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
-	return extension == ".tf" || extension == ".tofu"
 }

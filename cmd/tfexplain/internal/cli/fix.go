@@ -56,7 +56,10 @@ The exit status is 0 with or without a patch.`,
 func (env Environment) deliver(ctx context.Context, explained *report.Report, patch *explain.Patch, write bool) (err error) {
 	var written []string
 	if write {
-		err = writePatch(ctx, patch)
+		// A signal is held back until the files are all written, or all as they were.
+		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		err = patch.Write(ctx)
+		stop()
 		for _, file := range patch.Files {
 			written = append(written, file.Name)
 		}
@@ -69,21 +72,8 @@ func (env Environment) deliver(ctx context.Context, explained *report.Report, pa
 	return render.Terminal{Width: env.width()}.Fix(env.Stderr, explained, patch.PatchSummary, written)
 }
 
-// writePatch holds a signal back until the files are all written, or all as they were.
-func writePatch(ctx context.Context, patch *explain.Patch) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	return patch.Write(ctx)
-}
-
 func (env Environment) printPatch(patch *explain.Patch) error {
-	workDir, err := filepath.Abs(".")
-	if err == nil {
-		workDir, err = filepath.EvalSymlinks(workDir)
-	}
-	if err != nil {
-		return err
-	}
+	workDir := realPath(".")
 	diff, base := patch.Diff(workDir)
 	if isTerminal(env.Stdout) {
 		diff = render.PlainLines(diff)
@@ -92,6 +82,6 @@ func (env Environment) printPatch(patch *explain.Patch) error {
 		// In a subfolder, Git passes over the files outside it without a word.
 		defer env.tell(fmt.Sprintf("the patch's paths start from %s; apply it with `git -C %s apply`, or use --write", from, from))
 	}
-	_, err = io.WriteString(env.Stdout, diff)
+	_, err := io.WriteString(env.Stdout, diff)
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,9 +39,9 @@ func groupPlanFiles(folders []string) (groups [][]planFile) {
 		switch {
 		case unit == "":
 			groupOf[filepath.ToSlash(folder)] = len(groups)
-			groups = append(groups, planFilesIn(folder))
+			groups = append(groups, planFilesIn(folder, math.MaxInt))
 		case isTerragruntCopy(folder):
-			if files := planFilesIn(folder); lastWritten(files).After(lastWritten(latestCopy[unit])) {
+			if files := planFilesIn(folder, math.MaxInt); lastWritten(files).After(lastWritten(latestCopy[unit])) {
 				latestCopy[unit] = files
 			}
 		}

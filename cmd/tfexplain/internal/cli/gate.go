@@ -110,12 +110,8 @@ func lacksFile(finding *report.Finding) bool {
 }
 
 func errSourceWanted(addresses []string) error {
-	subject := addresses[0]
-	if len(addresses) > 1 {
-		subject += fmt.Sprintf(" and %d more", len(addresses)-1)
-	}
 	return fmt.Errorf("the verdict on %s needs source that is missing or is not what was planned. "+
-		"Run tfexplain in the initialised root module's folder, or give --source DIR", subject)
+		"Run tfexplain in the initialised root module's folder, or give --source DIR", render.AndMore(addresses[0], len(addresses)-1))
 }
 
 func hasWarning(r *report.Report, kind report.Kind) bool {

@@ -158,7 +158,7 @@ func (r reader) readStream(ctx context.Context, stream io.Reader, from origin) (
 	}
 	var prefixes []string
 	uses := map[string]int{}
-	for document := range planmodel.Read(r.progress.counting(stream)) {
+	for document := range planmodel.Read(&countingReader{Reader: stream, progress: r.progress}) {
 		plan := render.Section{Name: from.name, Err: withoutPath(document.Err)}
 		if plan.Err == nil {
 			plan = r.explain(ctx, document, from)

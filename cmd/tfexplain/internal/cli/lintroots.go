@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,7 +37,7 @@ func findRootModules(workers *workers, tops []string, getenv func(string) string
 	var dirs []string
 	named, called, seen := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, top := range tops {
-		if info, err := os.Stat(top); err != nil || !info.IsDir() {
+		if !isFolder(top) {
 			return nil, fmt.Errorf("%s is not a folder; lint takes the folders of root modules, or one above them", top)
 		}
 		below, err := foldersBelow(top)

@@ -29,28 +29,27 @@ func (f *outputFlags) register(command *cobra.Command) {
 
 // writeMarks does what all reports share: the formats that are only marks, the warnings for a program's user, and annotations.
 func (f *outputFlags) writeMarks(env Environment, format string, sections []render.Section) (err error) {
-	marks := func() render.Marks { return render.MarkFindings(sections) }
 	if format != "text" && format != "markdown" {
 		env.tellWarnings(sections...)
 	}
 	switch format {
 	case "sarif":
-		err = marks().SARIF(env.Stdout, env.Version)
+		err = render.MarkFindings(sections).SARIF(env.Stdout, env.Version)
 	case "gitlab":
-		err = marks().CodeQuality(env.Stdout)
+		err = render.MarkFindings(sections).CodeQuality(env.Stdout)
 	}
-	return cmp.Or(err, f.annotate(env, marks))
+	return cmp.Or(err, f.annotate(env, sections))
 }
 
 // annotate marks lines in GitHub Actions. The runner reads standard error too, so the output stays as it is.
-func (f outputFlags) annotate(env Environment, marks func() render.Marks) error {
+func (f outputFlags) annotate(env Environment, sections []render.Section) error {
 	if f.noAnnotations || env.Getenv("GITHUB_ACTIONS") == "" {
 		return nil
 	}
 	// GitHub shows annotations on the request's own commit, and not on the trial merge that it checks out.
 	lineOf, done := env.linesIn((*history.Repository).MergedRequest)
 	defer done()
-	return marks().Annotations(env.Stderr, lineOf)
+	return render.MarkFindings(sections).Annotations(env.Stderr, lineOf)
 }
 
 // linesIn returns a function that gives the number which a line of the current checkout has in a commit, or 0 if
@@ -98,17 +97,15 @@ func (env Environment) shell() render.Shell {
 	return render.Shell{Atlantis: []string{"-d", cmp.Or(env.Getenv("REPO_REL_DIR"), "."), "-w", cmp.Or(env.Getenv("WORKSPACE"), "default")}}
 }
 
+// width is 0 where it is not known.
 func (env Environment) width() int {
-	const usual = 120
 	if file, ok := env.Stdout.(*os.File); ok {
 		if columns, _, err := term.GetSize(int(file.Fd())); err == nil && columns > 0 {
 			return columns
 		}
 	}
-	if columns, err := strconv.Atoi(env.Getenv("COLUMNS")); err == nil && columns > 0 {
-		return columns
-	}
-	return usual
+	columns, _ := strconv.Atoi(env.Getenv("COLUMNS"))
+	return max(columns, 0)
 }
 
 func isTerminal(stream io.Writer) bool {

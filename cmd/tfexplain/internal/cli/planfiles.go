@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"tfexplain/planmodel"
+	"tfexplain/planmodel/config"
 )
 
 const (
@@ -29,16 +29,14 @@ type planFile struct {
 func suggestsPlan(name string) bool { return strings.Contains(strings.ToLower(name), "plan") }
 
 // planFilesIn lists the plans in one folder. A plan may have any name, so it goes by content.
-func planFilesIn(folder string) []planFile { return somePlanFilesIn(folder, math.MaxInt) }
-
-// somePlanFilesIn opens only so many of the files whose names do not suggest a plan.
-func somePlanFilesIn(folder string, maxUnlikely int) (files []planFile) {
+// It opens only so many of the files whose names do not suggest a plan.
+func planFilesIn(folder string, maxUnlikely int) (files []planFile) {
 	entries, _ := os.ReadDir(folder)
 	unlikely := 0
 	for _, entry := range entries {
 		name := entry.Name()
 		// macOS leaves ._NAME beside each file that it copies to another system.
-		if entry.IsDir() || strings.HasPrefix(name, "._") || isTerraformFile(name) || strings.Contains(name, ".tfstate") {
+		if entry.IsDir() || strings.HasPrefix(name, "._") || config.HasSourceFiles([]string{name}) || strings.Contains(name, ".tfstate") {
 			continue
 		}
 		if !suggestsPlan(name) {

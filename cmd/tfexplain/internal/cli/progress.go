@@ -68,11 +68,7 @@ func (p *progress) tracing(done, total int) {
 	}
 }
 
-// counting says nothing until a MiB has come, since the command before a pipe may be using the terminal.
-func (p *progress) counting(stream io.Reader) io.Reader {
-	return &countingReader{Reader: stream, progress: p}
-}
-
+// countingReader says nothing until a MiB has come, since the command before a pipe may be using the terminal.
 type countingReader struct {
 	io.Reader
 	progress *progress
@@ -81,10 +77,8 @@ type countingReader struct {
 
 func (r *countingReader) Read(buffer []byte) (int, error) {
 	n, err := r.Reader.Read(buffer)
-	before := r.total >> 20
-	r.total += n
-	if mebibytes := r.total >> 20; mebibytes > before {
-		r.progress.set(fmt.Sprintf("Reading the plan: %d MiB", mebibytes))
+	if r.total += n; r.total >= 1<<20 {
+		r.progress.set(fmt.Sprintf("Reading the plan: %d MiB", r.total>>20))
 	}
 	return n, err
 }

@@ -13,15 +13,22 @@ const maxUnlikelyFiles = 200
 
 // savedPlanFinder finds the saved plan that a JSON plan came from. It looks through each folder once.
 type savedPlanFinder struct {
-	mutex sync.Mutex
-	// byTime holds, for each folder, the paths of its saved plans by when they were made.
-	byTime map[string]map[string][]string
-	// copies holds, for each folder, the working copies of the Terragrunt units at or below it.
-	copies map[string][]string
+	// byTime gives the paths of a folder's saved plans by when they were made.
+	byTime func(folder string) map[string][]string
+	// copiesBelow gives the working copies of the Terragrunt units at or below a folder.
+	copiesBelow func(folder string) []string
 }
 
 func newSavedPlanFinder() *savedPlanFinder {
-	return &savedPlanFinder{byTime: map[string]map[string][]string{}, copies: map[string][]string{}}
+	return &savedPlanFinder{byTime: oncePerFolder(savedPlansByTime), copiesBelow: oncePerFolder(terragruntCopies)}
+}
+
+func oncePerFolder[Found any](search func(folder string) Found) func(folder string) Found {
+	var searches sync.Map
+	return func(folder string) Found {
+		once, _ := searches.LoadOrStore(folder, sync.OnceValue(func() Found { return search(folder) }))
+		return once.(func() Found)()
+	}
 }
 
 // find returns nil unless one saved plan in the folders is provably this one, and no other could be.
@@ -38,7 +45,7 @@ func (f *savedPlanFinder) find(plan *planmodel.Plan, folders []string) (own *pla
 		searched = append(searched, f.copiesBelow(folder)...)
 	}
 	for _, folder := range searched {
-		for _, candidate := range f.madeAt(folder, plan.Timestamp) {
+		for _, candidate := range f.byTime(folder)[plan.Timestamp] {
 			saved, err := planmodel.OpenSavedPlan(candidate)
 			switch {
 			case err != nil || !saved.IsOriginOf(plan):
@@ -59,27 +66,13 @@ func isSamePlan(a, b *planmodel.SavedPlan) bool {
 	return a.Workspace == b.Workspace && reflect.DeepEqual(a.Source, b.Source)
 }
 
-func (f *savedPlanFinder) copiesBelow(folder string) []string {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if _, ok := f.copies[folder]; !ok {
-		f.copies[folder] = terragruntCopies(folder)
-	}
-	return f.copies[folder]
-}
-
-func (f *savedPlanFinder) madeAt(folder, timestamp string) []string {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if f.byTime[folder] == nil {
-		byTime := map[string][]string{}
-		for _, file := range somePlanFilesIn(folder, maxUnlikelyFiles) {
-			if file.kind == planmodel.SavedFile {
-				made := planmodel.SavedPlanTime(file.path)
-				byTime[made] = append(byTime[made], file.path)
-			}
+func savedPlansByTime(folder string) map[string][]string {
+	byTime := map[string][]string{}
+	for _, file := range planFilesIn(folder, maxUnlikelyFiles) {
+		if file.kind == planmodel.SavedFile {
+			made := planmodel.SavedPlanTime(file.path)
+			byTime[made] = append(byTime[made], file.path)
 		}
-		f.byTime[folder] = byTime
 	}
-	return f.byTime[folder][timestamp]
+	return byTime
 }

@@ -19,8 +19,6 @@ type fakeClock struct {
 	waits []time.Duration
 }
 
-func (*fakeClock) now() time.Time { return time.Unix(0, 0) }
-
 func (c *fakeClock) sleep(_ context.Context, d time.Duration) error {
 	c.waits = append(c.waits, d)
 	return nil
@@ -37,7 +35,7 @@ func detect(t *testing.T, opts Options, vars env) *Target {
 	if err != nil {
 		t.Fatal(err)
 	}
-	target.clock = &fakeClock{}
+	target.sleep = (&fakeClock{}).sleep
 	target.transport = transportFunc(func(r *http.Request) (*http.Response, error) {
 		if r.URL.Hostname() != "127.0.0.1" {
 			t.Errorf("request to %s", r.URL)
@@ -53,11 +51,12 @@ type job struct {
 	*forgetest.Server
 	t      *testing.T
 	target *Target
+	clock  *fakeClock
 }
 
 func newJob(t *testing.T, s *forgetest.Server) job {
 	t.Helper()
-	j := job{Server: s, t: t}
+	j := job{Server: s, t: t, clock: &fakeClock{}}
 	j.target = j.detect(Options{})
 	return j
 }
@@ -67,7 +66,9 @@ func (j job) detect(opts Options) *Target {
 	if j.Flags() != nil {
 		opts.ServerURL = j.URL
 	}
-	return detect(j.t, opts, j.Env)
+	target := detect(j.t, opts, j.Env)
+	target.sleep = j.clock.sleep
+	return target
 }
 
 func onEveryForge(t *testing.T, test func(*testing.T, job)) {
@@ -109,7 +110,7 @@ func (j job) wantCalls(op forgetest.Op, want int) {
 
 func (j job) wantWaits(want ...time.Duration) {
 	j.t.Helper()
-	if got := j.target.clock.(*fakeClock).waits; !slices.Equal(got, want) {
+	if got := j.clock.waits; !slices.Equal(got, want) {
 		j.t.Errorf("waited %v, want %v", got, want)
 	}
 }

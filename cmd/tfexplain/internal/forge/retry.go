@@ -16,16 +16,7 @@ const (
 	rateLimitPause = time.Minute // what GitHub asks for when its headers name no time
 )
 
-type clock interface {
-	now() time.Time
-	sleep(ctx context.Context, d time.Duration) error
-}
-
-type systemClock struct{}
-
-func (systemClock) now() time.Time { return time.Now() }
-
-func (systemClock) sleep(ctx context.Context, d time.Duration) error {
+func sleep(ctx context.Context, d time.Duration) error {
 	select {
 	case <-time.After(d):
 		return nil
@@ -50,21 +41,22 @@ func (p *poster) retry(ctx context.Context, action string, request func() error)
 		case attempt == maxAttempts:
 			return fmt.Errorf("%w; gave up after %d attempts", p.explain(action, failure), attempt)
 		}
-		wait := waitAfter(failure, attempt, p.clock.now())
+		wait := waitAfter(failure, attempt)
 		if wait > maxTotalWait-p.waited {
 			return fmt.Errorf("%w; waiting another %s would pass the limit of %s", p.explain(action, failure), wait, maxTotalWait)
 		}
 		p.waited += wait
-		if err := p.clock.sleep(ctx, wait); err != nil {
+		if err := p.sleep(ctx, wait); err != nil {
 			return fmt.Errorf("%s: %w", action, err)
 		}
 	}
 }
 
-func waitAfter(failure *requestError, attempt int, now time.Time) time.Duration {
+func waitAfter(failure *requestError, attempt int) time.Duration {
 	// The headers' times are on the server's clock, which may differ from ours.
-	if serverNow, err := http.ParseTime(failure.header.Get("Date")); err == nil {
-		now = serverNow
+	now, err := http.ParseTime(failure.header.Get("Date"))
+	if err != nil {
+		now = time.Now()
 	}
 	retryAfter := failure.header.Get("Retry-After")
 	if seconds, err := strconv.ParseUint(retryAfter, 10, 32); err == nil {

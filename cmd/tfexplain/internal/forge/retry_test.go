@@ -15,7 +15,7 @@ import (
 type header = map[string]string
 
 func TestRateLimitsAreObeyed(t *testing.T) {
-	const date = "Thu, 01 Jan 1970 01:00:00 GMT" // an hour ahead of the fake clock
+	const date = "Thu, 01 Jan 1970 01:00:00 GMT" // far from our own clock
 	for _, tc := range []struct {
 		name  string
 		fault forgetest.Fault
@@ -121,7 +121,7 @@ func TestCreateThatLandsLateLeavesOneComment(t *testing.T) {
 
 func TestSilentServerAndCancellation(t *testing.T) {
 	onEveryForge(t, func(t *testing.T, j job) {
-		j.target.clock = systemClock{}
+		j.target.sleep = sleep
 		j.target.transport = transportFunc(func(r *http.Request) (*http.Response, error) {
 			<-r.Context().Done()
 			return nil, r.Context().Err()

@@ -4,6 +4,7 @@ package forge
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Options override what the CI's variables say. Zero values override nothing.
@@ -47,7 +49,7 @@ type Target struct {
 	marker      string
 	summaryPath string
 
-	clock     clock
+	sleep     func(context.Context, time.Duration) error
 	transport http.RoundTripper
 }
 
@@ -68,7 +70,7 @@ func Detect(opts Options, getenv func(string) string) (*Target, error) {
 	t := &Target{
 		summaryPath: env("GITHUB_STEP_SUMMARY"),
 		inAtlantis:  env.anySet("ATLANTIS_TERRAFORM_VERSION"),
-		clock:       systemClock{},
+		sleep:       sleep,
 		transport:   http.DefaultTransport,
 	}
 	if i := slices.Index(Kinds(), cmp.Or(opts.Forge, env.forge())); i >= 0 {
