@@ -68,7 +68,10 @@ func (b *builder) finish() *report.Report {
 	b.report.HasHistory = b.history.HasHistory()
 	b.addHints(b.replanHints())
 	b.addPlaces()
-	b.report.Warnings = slices.Concat(b.sourceWarnings(), b.ahead.Warnings(), b.replanWarnings, b.report.Warnings)
+	if b.replanWarning != nil {
+		b.report.Warnings = slices.Insert(b.report.Warnings, 0, *b.replanWarning)
+	}
+	b.report.Warnings = slices.Concat(b.sourceWarnings(), b.ahead.Warnings(), b.report.Warnings)
 	b.accepted.Mark(b.report)
 	if b.options.AuditReads {
 		b.report.Audits = b.auditReads()

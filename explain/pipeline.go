@@ -41,8 +41,8 @@ type analysis struct {
 	findings []*rules.Finding
 	remedies *remedy.Result
 	stages   *stages.Result
-	// replanWarnings say why a copy could not be planned.
-	replanWarnings []report.Statement
+	// replanWarning says why the first copy could not be planned. The next is likely to fail for the same reason.
+	replanWarning *report.Statement
 }
 
 func analyse(ctx context.Context, evidence Evidence, cfg *config.Config, options Options, request remedy.Request) (*analysis, error) {
@@ -85,26 +85,17 @@ func prepare(evidence Evidence, cfg *config.Config, options Options) (a *analysi
 }
 
 // askTerraform returns no answers without a planner, or without what that needs.
-func (a *analysis) askTerraform(ctx context.Context) (judge.Answers, error) {
+func (a *analysis) askTerraform(ctx context.Context) (answers judge.Answers, err error) {
 	a.copies = &replan.Copies{Forecast: a.ahead, Planner: a.evidence.Planner}
 	if a.copies.Planner == nil || len(a.traced) == 0 {
 		return nil, nil
 	}
-	if why := a.copies.WhyNot(); why != nil {
+	if a.replanWarning = a.copies.WhyNot(); a.replanWarning != nil {
 		a.copies.Planner = nil
-		a.warnOfReplan(why)
 		return nil, nil
 	}
-	answers, warning, err := a.copies.Ask(ctx, a.moves, a.traced)
-	a.warnOfReplan(warning)
+	answers, a.replanWarning, err = a.copies.Ask(ctx, a.moves, a.traced)
 	return answers, err
-}
-
-// warnOfReplan keeps the first warning, since the next plan is likely to fail for the same reason.
-func (a *analysis) warnOfReplan(warning *report.Statement) {
-	if warning != nil && len(a.replanWarnings) == 0 {
-		a.replanWarnings = []report.Statement{*warning}
-	}
 }
 
 func (a *analysis) replanHints() []report.Statement {
@@ -129,7 +120,7 @@ func (a *analysis) findRemedies(ctx context.Context, request remedy.Request) (*r
 	}
 	terraform := &verify.Terraform{Model: model, Copies: a.copies}
 	result, err := remedy.Find(ctx, a.findings, offerer, request, model, terraform)
-	a.warnOfReplan(terraform.Warning)
+	a.replanWarning = cmp.Or(a.replanWarning, terraform.Warning)
 	return result, cmp.Or(terraform.Err, err)
 }
 

@@ -48,8 +48,12 @@ func JSON(out io.Writer, sections []Section) error {
 		if len(sections) == 1 {
 			section.Name = ""
 		}
+		if section.Err != nil {
+			doc.Plans = append(doc.Plans, jsonPlan{Name: section.Name, Error: section.Err.Error()})
+			continue
+		}
 		doc.addPlan(section)
-		for _, finding := range section.all() {
+		for _, finding := range section.Everything() {
 			doc.add(section.Name, finding)
 		}
 	}
@@ -70,10 +74,6 @@ func WhyJSON(out io.Writer, explained *report.Report, answers []report.Answer) e
 }
 
 func (r *jsonReport) addPlan(section Section) {
-	if section.Err != nil {
-		r.Plans = append(r.Plans, jsonPlan{Name: section.Name, Error: section.Err.Error()})
-		return
-	}
 	r.Plans = append(r.Plans, jsonPlan{
 		Name: section.Name, Version: section.Version, Evidence: section.Level, Errored: section.Errored, Incomplete: section.Incomplete,
 		Warnings: section.Warnings, History: section.HasHistory, Hints: hints(section.Report, raw), WhyNoStages: section.WhyNoStages,

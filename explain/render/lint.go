@@ -60,11 +60,10 @@ func LintMarkdown(sections []LintSection, verbose bool) string {
 }
 
 func lintHeadline(sections []LintSection) string {
-	counts, read := map[string]int{}, len(sections)
+	counts := map[string]int{}
 	for _, section := range sections {
 		if section.Err != nil {
 			counts["not read"]++
-			read--
 		}
 		for _, hazard := range section.Hazards {
 			switch {
@@ -82,7 +81,7 @@ func lintHeadline(sections []LintSection) string {
 		text = plural(counts["open"], "hazard")
 	}
 	if len(sections) > 1 {
-		text += " in " + plural(read, "root module")
+		text += " in " + plural(len(sections)-counts["not read"], "root module")
 	}
 	for _, sort := range []string{"behind a switch", "accepted", "not read"} {
 		if counts[sort] > 0 {

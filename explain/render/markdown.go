@@ -27,12 +27,9 @@ type MarkdownOptions struct {
 
 // Markdown returns the report as a comment. Over the limit it loses detail before findings, and says so.
 func Markdown(sections []Section, options MarkdownOptions) string {
-	overviews := make([]*overview, len(sections))
-	for n, section := range sections {
-		if section.Err == nil {
-			overviews[n] = newOverview(section.Report, options.Verbose)
-		}
-	}
+	overviews := each(sections, func(section Section) *overview {
+		return newOverview(cmp.Or(section.Report, &report.Report{}), options.Verbose)
+	})
 	return fitted(options, func(w *markdownWriter) { w.document(sections, overviews) })
 }
 
@@ -47,7 +44,7 @@ func (w *markdownWriter) document(sections []Section, overviews []*overview) {
 	}
 	w.WriteString("### tfexplain" + name + ": " + heading + "\n")
 	isQuiet := func(section Section) bool {
-		return section.Err == nil && len(section.all())+len(section.Warnings) == 0
+		return section.Err == nil && len(section.Everything())+len(section.Warnings) == 0
 	}
 	if len(sections) == 1 && isQuiet(sections[0]) {
 		return
@@ -65,10 +62,8 @@ func (w *markdownWriter) document(sections []Section, overviews []*overview) {
 }
 
 func (w *markdownWriter) section(section Section, o *overview, named bool) {
-	if o != nil {
-		// Each finding counts as left out until its row is written.
-		w.omittedFindings += countOf(o.rows)
-	}
+	// Each finding counts as left out until its row is written.
+	w.omittedFindings += countOf(o.rows)
 	if named {
 		if !w.take(rowsPart) {
 			return

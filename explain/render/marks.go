@@ -15,8 +15,8 @@ import (
 // GitHub's annotations all show them so. What the team has accepted has no mark.
 type Marks struct {
 	marks []mark
-	// failures tell of what could not be read, and warnings of what may be missing.
-	failures, warnings []string
+	// notices tell of what could not be read, and of what may be missing. Only SARIF has a place for them.
+	notices []sarifNotification
 }
 
 // severity is how much attention a mark calls for.
@@ -46,14 +46,14 @@ func MarkFindings(sections []Section) Marks {
 	var m Marks
 	for _, section := range sections {
 		if section.Err != nil {
-			m.failures = append(m.failures, section.Name+": "+section.Err.Error())
+			m.notify("error", section, section.Err.Error())
 			continue
 		}
 		if text := caveat(section.Report); text != "" {
-			m.warnings = append(m.warnings, section.Name+": "+text)
+			m.notify("warning", section, text)
 		}
 		for _, warning := range section.Warnings {
-			m.warnings = append(m.warnings, section.Name+": "+raw.sentence(warning))
+			m.notify("warning", section, raw.sentence(warning))
 		}
 		// Terragrunt's units may share a root module.
 		scope, prefix := cmp.Or(section.Unit, section.RepositoryDir), ""
@@ -79,6 +79,10 @@ func MarkFindings(sections []Section) Marks {
 		}
 	}
 	return m
+}
+
+func (m *Marks) notify(level string, section Section, text string) {
+	m.notices = append(m.notices, sarifNotification{level, sarifMessage(section.Name + ": " + text)})
 }
 
 // add completes a mark. Identity tells it from the other marks of the same address.

@@ -18,8 +18,7 @@ const (
 
 // picture draws a story from its cause to its entries, as a Mermaid flowchart. It is empty for a single chain.
 func (st *story) picture() string {
-	routes := st.routes()
-	routes = routes[:min(len(routes), maxPictureRoutes)]
+	routes, _ := cutAt(st.routes(), maxPictureRoutes)
 	nodes, chains := map[*entry]string{}, 0
 	var body strings.Builder
 	for n, r := range routes {

@@ -3,6 +3,7 @@ package render
 import (
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 
 	"tfexplain/explain/codes"
@@ -87,35 +88,25 @@ func sarifMessage(text string) sarifText { return sarifText{sarifEscaper.Replace
 
 // SARIF writes one result for each mark.
 func (m Marks) SARIF(out io.Writer, version string) error {
-	invocation := sarifInvocation{Successful: len(m.failures) == 0}
-	for _, failure := range m.failures {
-		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifMessage(failure)})
-	}
-	for _, warning := range m.warnings {
-		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifMessage(warning)})
-	}
-	run := sarifRun{Invocations: []sarifInvocation{invocation}}
+	isError := func(notice sarifNotification) bool { return notice.Level == "error" }
+	run := sarifRun{Invocations: []sarifInvocation{{!slices.ContainsFunc(m.notices, isError), m.notices}}, Results: each(m.marks, sarifResultOf)}
 	driver := &run.Tool.Driver
 	driver.Name, driver.Version = "tfexplain", version
-	ruleIndex := map[string]int{}
 	for _, page := range codes.All() {
-		ruleIndex[page.Code] = len(driver.Rules)
 		opening, _, _ := strings.Cut(page.Body, "\n\n")
 		full := page.Title + ". " + strings.Join(strings.Fields(opening), " ")
 		driver.Rules = append(driver.Rules, sarifRule{page.Code, sarifText{page.Title}, sarifText{full}, sarifText{page.Body}})
 	}
-	for _, one := range m.marks {
-		run.Results = append(run.Results, sarifResultOf(one, ruleIndex[one.code]))
-	}
 	return writeJSON(out, &sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
-func sarifResultOf(one mark, ruleIndex int) sarifResult {
+func sarifResultOf(one mark) sarifResult {
+	ruleIndex := slices.IndexFunc(codes.All(), func(page codes.Page) bool { return page.Code == one.code })
 	location := sarifLocation{Logical: []sarifLogical{{one.address, "resource"}}}
 	location.Physical.Artifact.URI = (&url.URL{Path: one.location.File}).String()
 	location.Physical.Region.StartLine = one.location.Line
 	result := sarifResult{
-		RuleID: one.code, RuleIndex: ruleIndex, Level: "warning", Message: sarifMessage(one.message), Locations: []sarifLocation{location},
+		RuleID: one.code, RuleIndex: max(ruleIndex, 0), Level: "warning", Message: sarifMessage(one.message), Locations: []sarifLocation{location},
 		// GitHub's upload-sarif adds the primaryLocationLineHash that GitHub goes by, and warns of any other.
 		Fingerprints: map[string]string{"tfexplainFinding/v1": one.fingerprint},
 	}

@@ -16,14 +16,6 @@ type Section struct {
 	Err error
 }
 
-// all returns whatever the section explains.
-func (s Section) all() []*report.Finding {
-	if s.Report == nil {
-		return nil
-	}
-	return s.Everything()
-}
-
 func verdictWords(verdict report.Verdict) string {
 	return strings.ReplaceAll(string(verdict), "_", " ")
 }

@@ -69,15 +69,8 @@ func (w textWriter) paragraph(colour, text string) { w.hanging("", "", colour, t
 // labelled wraps a sentence behind a coloured label.
 func (w textWriter) labelled(colour, label, text string) {
 	const indent = "  "
-	for n, line := range wrap(label+" "+text, max(w.Width-len(indent), minTextWidth)) {
-		if n > 0 {
-			w.line(indent, line)
-		} else if rest, ok := strings.CutPrefix(line, label); ok {
-			w.line(w.styled(colour, label), rest)
-		} else {
-			w.line(line)
-		}
-	}
+	lines := wrap(label+" "+text, max(w.Width-len(indent), minTextWidth))
+	w.line(strings.Replace(strings.Join(lines, "\n"+indent), label, w.styled(colour, label), 1))
 }
 
 func (w textWriter) warnings(r *report.Report) {
