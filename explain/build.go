@@ -18,8 +18,15 @@ type builder struct {
 	report   *report.Report
 	shown    *values.Shower
 	findings map[*planmodel.Instance]*report.Finding
+	steps    []listedStep
 	stepIDs  map[*trace.Step]report.StepID
 	causes   map[*trace.Summary]*report.Causes
+}
+
+// listedStep is a step of the report, with its causes as the report has them.
+type listedStep struct {
+	*trace.Step
+	links []report.Link
 }
 
 func emptyReport(plan *planmodel.Plan) *report.Report {
@@ -65,6 +72,7 @@ func (b *builder) finish() *report.Report {
 	case b.Config.ByOpenTofu() || b.Plan.Saved != nil && b.Plan.Saved.ByOpenTofu:
 		b.report.Program = "tofu"
 	}
+	b.copySteps()
 	b.report.HasHistory = b.history.HasHistory()
 	b.addHints(b.replanHints())
 	b.addPlaces()
@@ -163,22 +171,31 @@ func (b *builder) step(step *trace.Step) report.StepID {
 	if id, ok := b.stepIDs[step]; ok {
 		return id
 	}
-	id := report.StepID(len(b.report.Steps))
-	listed := report.Step{Statement: step.Says, Roots: step.Roots, Edits: step.Edits, Causes: make([]report.Link, len(step.Causes))}
-	listed.Location = report.At(step.Range)
-	if len(step.Roots) > 0 && len(step.Path) > 0 {
-		listed.Changes = provider.Mirrored(bootscript.Label(step.Path))
-	}
-	b.stepIDs[step], b.report.Steps = id, append(b.report.Steps, listed)
-	b.addHints(step.Hints)
+	id := report.StepID(len(b.steps))
+	b.stepIDs[step], b.steps = id, append(b.steps, listedStep{Step: step})
+	links := make([]report.Link, len(step.Causes))
 	for n, cause := range step.Causes {
 		// A step that gathers a single cause adds nothing.
 		for cause.Says.Kind == "" && len(cause.Causes) == 1 {
 			cause = trace.Link{Step: cause.Causes[0].Step, Inferred: cause.Inferred || cause.Causes[0].Inferred}
 		}
-		listed.Causes[n] = report.Link{Step: b.step(cause.Step), Inferred: cause.Inferred}
+		links[n] = report.Link{Step: b.step(cause.Step), Inferred: cause.Inferred}
 	}
+	b.steps[id].links = links
 	return id
+}
+
+// copySteps comes last, since a step is large and their number is not known before.
+func (b *builder) copySteps() {
+	b.report.Steps = make([]report.Step, len(b.steps))
+	for id, step := range b.steps {
+		b.addHints(step.Hints)
+		b.report.Steps[id] = report.Step{Statement: step.Says, Roots: step.Roots, Edits: step.Edits, Causes: step.links}
+		b.report.Steps[id].Location = report.At(step.Range)
+		if len(step.Roots) > 0 && len(step.Path) > 0 {
+			b.report.Steps[id].Changes = provider.Mirrored(bootscript.Label(step.Path))
+		}
+	}
 }
 
 // addHints keeps one of each kind, so that they do not crowd out the findings.
