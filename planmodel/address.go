@@ -80,11 +80,7 @@ type Step struct {
 // SplitAddress cuts an address or a reference at its dots, leaving those inside keys alone.
 // A second key in a row gets a step without a name.
 func SplitAddress(text string) ([]Step, error) {
-	// This is inlined, so the steps of a caller that does not keep them stay on its stack.
-	return appendSteps(make([]Step, 0, 6), text)
-}
-
-func appendSteps(steps []Step, text string) ([]Step, error) {
+	steps := make([]Step, 0, 6)
 	for rest := text; ; {
 		end := strings.IndexAny(rest, ".[")
 		if end < 0 {
@@ -144,6 +140,17 @@ func CutResource(steps []Step) (name ResourceName, key Key, rest []Step, ok bool
 	}
 	name.Type, name.Name = steps[0].Name, steps[1].Name
 	return name, steps[1].Key, steps[2:], true
+}
+
+// splitInstance takes the address of a resource instance apart.
+func splitInstance(address string) (modules []Step, name ResourceName, key Key, err error) {
+	steps, err := SplitAddress(address)
+	modules, steps = CutModules(steps)
+	name, key, rest, ok := CutResource(steps)
+	if err == nil && (!ok || len(rest) > 0) {
+		err = fmt.Errorf("%q is not a resource's address", address)
+	}
+	return modules, name, key, err
 }
 
 // Within prefixes a name with the address or path of its module.

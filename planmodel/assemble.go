@@ -4,52 +4,57 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
-// assembler puts the entries that the decoder has read into the plan's tree of modules.
-type assembler struct {
-	plan *Plan
-	// words and actions hold one copy of each, which also makes them quick to compare.
-	words   map[string]string
-	actions []tfjson.Actions
-}
+// This file puts what either reader has found into the plan's tree of modules.
 
 // changeEntry is an element of resource_changes or resource_drift.
 type changeEntry struct {
-	// member and index say where it stands in the JSON.
-	member           string
-	index            int
-	address, deposed string
-	previousAddress  string
-	change           *Change
-	// These are JSON.
-	before, after, unknown, beforeSensitive, afterSensitive []byte
+	Address         string              `json:"address"`
+	PreviousAddress string              `json:"previous_address"`
+	Deposed         string              `json:"deposed"`
+	Reason          tfjson.ActionReason `json:"action_reason"`
+	Change          changeBody          `json:"change"`
 }
 
-const driftMember = "resource_drift"
+type changeBody struct {
+	Actions         tfjson.Actions `json:"actions"`
+	ReplacePaths    []Path         `json:"replace_paths"`
+	Importing       *struct{}      `json:"importing"`
+	Before          jsontext.Value `json:"before"`
+	After           jsontext.Value `json:"after"`
+	Unknown         jsontext.Value `json:"after_unknown"`
+	BeforeSensitive jsontext.Value `json:"before_sensitive"`
+	AfterSensitive  jsontext.Value `json:"after_sensitive"`
+}
 
+// stateEntry is a resource of prior_state.
 type stateEntry struct {
-	name             ResourceName
-	key              Key
-	tainted, deposed bool
-	values           *Values
-	dependsOn        []byte
+	Mode      tfjson.ResourceMode `json:"mode"`
+	Type      string              `json:"type"`
+	Name      string              `json:"name"`
+	Key       Key                 `json:"index"`
+	Tainted   bool                `json:"tainted"`
+	Deposed   string              `json:"deposed_key"`
+	DependsOn jsontext.Value      `json:"depends_on"`
+	Values    jsontext.Value      `json:"values"`
+	Sensitive jsontext.Value      `json:"sensitive_values"`
 }
 
-func (a *assembler) addChange(entry *changeEntry) error {
-	address, change, isDrift := entry.address, entry.change, entry.member == driftMember
-	a.fillIn(entry)
-	instance, err := a.instanceAt(address)
+func (p *Plan) addChange(entry *changeEntry, isDrift bool) error {
+	address, change := entry.Address, p.newChange(entry)
+	instance, err := p.instanceAt(address)
 	switch {
 	case isDrift && address == "":
 	// Terraform 0.15.4 to 1.0.0 can leave the address out, and then it is not sure what drifted.
 	case err != nil:
-		return fmt.Errorf(`at "/%s/%d": %w`, entry.member, entry.index, err)
+		return err
 	case len(change.Actions) == 0 && isDrift:
 	case len(change.Actions) == 0:
-		a.plan.WithoutActions = append(a.plan.WithoutActions, address)
-	case entry.deposed != "":
+		p.WithoutActions = append(p.WithoutActions, address)
+	case entry.Deposed != "":
 		if !isDrift && !change.Actions.NoOp() {
 			instance.Deposed = append(instance.Deposed, change)
 		}
@@ -62,74 +67,62 @@ func (a *assembler) addChange(entry *changeEntry) error {
 		if instance.Changes() {
 			instance.address = address
 		}
-		if entry.previousAddress != "" && entry.previousAddress != address {
-			instance.MovedFrom, a.plan.Moved = entry.previousAddress, append(a.plan.Moved, instance)
+		if entry.PreviousAddress != "" && entry.PreviousAddress != address {
+			instance.MovedFrom, p.Moved = entry.PreviousAddress, append(p.Moved, instance)
 		}
 	}
 	return nil
 }
 
-// fillIn gives a change its values. One that does nothing, as most in a large plan do, has the same on both sides.
-func (a *assembler) fillIn(entry *changeEntry) {
-	change := entry.change
-	change.Actions = a.sameActions(change.Actions)
-	change.After = a.plan.layouts.newValues(entry.after, entry.unknown, entry.afterSensitive)
-	change.Before = change.After
+// newChange gives one that does nothing, as most in a large plan do, the same values on both sides.
+func (p *Plan) newChange(entry *changeEntry) *Change {
+	body := &entry.Change
+	after := p.layouts.newValues(body.After, body.Unknown, body.AfterSensitive)
+	change := &Change{Actions: body.Actions, Reason: entry.Reason, Importing: body.Importing != nil, Before: after, After: after}
 	if !change.Actions.NoOp() {
-		change.Before = a.plan.layouts.newValues(entry.before, nil, entry.beforeSensitive)
+		change.Before = p.layouts.newValues(body.Before, nil, body.BeforeSensitive)
 	}
+	for _, path := range body.ReplacePaths {
+		// An element of a set is named by its whole value, which is no key, and the path ends there.
+		if end := slices.Index(path, Key{}); end >= 0 {
+			path = path[:end]
+		}
+		if len(path) > 0 && path[0].Kind == NameKey {
+			change.ReplacePaths = append(change.ReplacePaths, path)
+		}
+	}
+	return change
 }
 
-func (a *assembler) sameActions(actions tfjson.Actions) tfjson.Actions {
-	// Terraform has about ten lists of actions.
-	const maxKept = 32
-	if at := slices.IndexFunc(a.actions, func(kept tfjson.Actions) bool { return slices.Equal(kept, actions) }); at >= 0 {
-		return a.actions[at]
-	}
-	if len(a.actions) < maxKept {
-		a.actions = append(a.actions, actions)
-	}
-	return actions
+func (p *Plan) addRelevant(resource string, path Path) {
+	p.RelevantAttributes = append(p.RelevantAttributes, RelevantAttribute{resource, append(path, Key{})[0].Name})
 }
 
-func (a *assembler) sameWord(word string) string {
-	if kept, ok := a.words[word]; ok {
-		return kept
-	}
-	a.words[word] = word
-	return word
-}
-
-func (a *assembler) sameName(name ResourceName) ResourceName {
-	return ResourceName{Mode: tfjson.ResourceMode(a.sameWord(string(name.Mode))), Type: a.sameWord(name.Type), Name: a.sameWord(name.Name)}
-}
-
-func (a *assembler) instanceAt(address string) (*Instance, error) {
-	steps, err := SplitAddress(address)
+func (p *Plan) instanceAt(address string) (*Instance, error) {
+	calls, name, key, err := splitInstance(address)
 	if err != nil {
 		return nil, err
 	}
-	calls, steps := CutModules(steps)
-	name, key, rest, ok := CutResource(steps)
-	if !ok || len(rest) > 0 {
-		return nil, fmt.Errorf("%q is not a resource's address", address)
-	}
-	module, err := a.plan.descend(calls)
+	module, err := p.descend(calls)
 	if err != nil {
 		return nil, err
 	}
-	return module.ensureInstance(a.sameName(name), key), nil
+	return module.ensureInstance(name, key), nil
 }
 
 // addState places resources by their fields, since Terraform 0.12 leaves the module and key out of their addresses.
-func (a *assembler) addState(moduleAddress string, entries []stateEntry) error {
-	module, err := a.plan.ensureModule(moduleAddress)
+func (p *Plan) addState(moduleAddress string, entries []*stateEntry) error {
+	module, err := p.ensureModule(moduleAddress)
 	if err != nil {
 		return fmt.Errorf("in prior_state: %w", err)
 	}
 	for _, entry := range entries {
-		instance := module.ensureInstance(a.sameName(entry.name), entry.key)
-		instance.tainted, instance.state, instance.dependsOn = entry.tainted, entry.values, entry.dependsOn
+		if entry.Deposed != "" || entry.Type == "" {
+			continue
+		}
+		instance := module.ensureInstance(ResourceName{entry.Mode, entry.Type, entry.Name}, entry.Key)
+		instance.tainted, instance.dependsOn = entry.Tainted, entry.DependsOn
+		instance.state = p.layouts.newValues(entry.Values, nil, entry.Sensitive)
 	}
 	return nil
 }

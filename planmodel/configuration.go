@@ -1,66 +1,73 @@
 package planmodel
 
 import (
-	"bytes"
-	"hash/maphash"
+	"unique"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"tfexplain/planmodel/jsonscan"
+	tfjson "github.com/hashicorp/terraform-json"
 )
 
-// configuration copies that member, and sets aside the module of each call in the root. The JSON repeats
-// a module for every call of it, and those copies are most of a large plan's configuration.
-func (d *planDecoder) configuration() error {
-	d.plan.Configuration, d.plan.CalledModules = nil, map[string][]byte{}
-	byHash, seed := map[uint64][]byte{}, maphash.MakeSeed()
-	setAside := func(call string) error {
-		raw, err := d.dec.ReadValue()
-		hash := maphash.Bytes(seed, raw)
-		if !bytes.Equal(byHash[hash], raw) {
-			byHash[hash] = bytes.Clone(raw)
-		}
-		d.plan.CalledModules[call], d.plan.Configuration = byHash[hash], append(d.plan.Configuration, "null"...)
-		return err
+// Configuration is that member of a plan's JSON. The types of terraform-json drop single and map blocks.
+type Configuration struct {
+	Root      ModuleJSON `json:"root_module"`
+	Providers map[string]struct {
+		Name        string     `json:"name"`
+		FullName    string     `json:"full_name"`
+		Alias       string     `json:"alias"`
+		Module      string     `json:"module_address"`
+		Expressions SharedJSON `json:"expressions"`
+	} `json:"provider_config"`
+}
+
+// ModuleJSON is one module of a Configuration.
+type ModuleJSON struct {
+	Resources []struct {
+		BlockJSON
+		Mode         tfjson.ResourceMode `json:"mode"`
+		Type         string              `json:"type"`
+		Name         string              `json:"name"`
+		Provider     string              `json:"provider_config_key"`
+		Provisioners []struct {
+			Type string `json:"type"`
+		} `json:"provisioners"`
+	} `json:"resources"`
+	Calls map[string]struct {
+		BlockJSON
+		Source string     `json:"source"`
+		Module SharedJSON `json:"module"`
+	} `json:"module_calls"`
+	Variables map[string]struct {
+		Default   jsontext.Value `json:"default"`
+		Sensitive bool           `json:"sensitive"`
+	} `json:"variables"`
+	Outputs map[string]struct {
+		Expression jsontext.Value `json:"expression"`
+		Sensitive  bool           `json:"sensitive"`
+		DependsOn  []string       `json:"depends_on"`
+	} `json:"outputs"`
+}
+
+// BlockJSON is what resources and module calls have in common.
+type BlockJSON struct {
+	Expressions SharedJSON     `json:"expressions"`
+	Count       jsontext.Value `json:"count_expression"`
+	ForEach     jsontext.Value `json:"for_each_expression"`
+	DependsOn   []string       `json:"depends_on"`
+}
+
+// SharedJSON is undecoded JSON of which equal copies share their text. A plan repeats a module for every call of it.
+type SharedJSON struct{ text unique.Handle[string] }
+
+// UnmarshalJSON keeps the text.
+func (s *SharedJSON) UnmarshalJSON(raw []byte) error {
+	s.text = unique.Make(string(raw))
+	return nil
+}
+
+// Text is null for a member that is absent.
+func (s SharedJSON) Text() []byte {
+	if s == (SharedJSON{}) {
+		return []byte("null")
 	}
-	return d.copyExcept("root_module", func() error {
-		return d.copyExcept("module_calls", func() error {
-			return d.copyMembers(func(call string) error {
-				return d.copyExcept("module", func() error { return setAside(call) })
-			})
-		})
-	})
-}
-
-// copyExcept copies an object to the configuration, and leaves the value of one member to a function.
-func (d *planDecoder) copyExcept(member string, copyThat func() error) error {
-	return d.copyMembers(func(name string) error {
-		if name == member {
-			return copyThat()
-		}
-		return d.copyValue()
-	})
-}
-
-// copyMembers copies an object, of which copyValueOf copies each value. Anything else is left for the loader to refuse.
-func (d *planDecoder) copyMembers(copyValueOf func(name string) error) error {
-	if d.dec.PeekKind() != '{' {
-		return d.copyValue()
-	}
-	text, separator := &d.plan.Configuration, ""
-	*text = append(*text, '{')
-	err := jsonscan.Members(d.dec, func(name []byte) error {
-		// The only error is invalid UTF-8, which is replaced.
-		*text, _ = jsontext.AppendQuote(append(*text, separator...), name)
-		*text, separator = append(*text, ':'), ","
-		return copyValueOf(string(name))
-	})
-	*text = append(*text, '}')
-	return err
-}
-
-func (d *planDecoder) copyValue() error {
-	raw, err := d.dec.ReadValue()
-	d.plan.Configuration = append(d.plan.Configuration, raw...)
-	return err
+	return []byte(s.text.Value())
 }

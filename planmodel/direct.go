@@ -50,7 +50,7 @@ func (s *SavedPlan) release() string {
 
 // directReader fills a plan from a saved one, with what `terraform show -json` would print.
 type directReader struct {
-	assembler
+	plan   *Plan
 	saved  *SavedPlan
 	values transcoder
 	// isLegacy is true before Terraform 0.15, which spells an address in parts and shows no replace_paths.
@@ -66,7 +66,7 @@ func (s *SavedPlan) Plan() (*Plan, error) {
 	plan.Version, plan.Timestamp, plan.IsDirect = Version(s.version), s.timestamp, true
 	plan.Incomplete = strings.HasPrefix(s.release(), "Terraform") && plan.Version.AtLeast(1, 8, 0) && !s.tfplan.flag(planComplete)
 	r := &directReader{
-		assembler: assembler{plan: plan, words: map[string]string{}}, saved: s, isLegacy: !plan.Version.AtLeast(0, 15, 0),
+		plan: plan, saved: s, isLegacy: !plan.Version.AtLeast(0, 15, 0),
 		values: transcoder{saved: s, numbers: map[ResourceType]map[string]bool{}, doubted: map[string]bool{}},
 	}
 	if err := cmp.Or(r.readState(), r.readPlan()); err != nil {
@@ -85,17 +85,18 @@ func (s *SavedPlan) Plan() (*Plan, error) {
 
 func (r *directReader) readState() error {
 	for _, resource := range r.saved.refreshed.Resources {
-		var entries []stateEntry
+		var entries []*stateEntry
 		for _, stored := range resource.Instances {
-			entry := stateEntry{name: ResourceName{resource.Mode, resource.Type, resource.Name}, key: keyOf(stored.Key), tainted: stored.Status == "tainted", dependsOn: stored.Dependencies}
-			if entry.name.IsData() {
-				entry.values = stored.values(r.plan)
+			entry := &stateEntry{
+				Mode: resource.Mode, Type: resource.Type, Name: resource.Name, Key: stored.Key,
+				Tainted: stored.Status == "tainted", Deposed: stored.Deposed, DependsOn: stored.Dependencies,
 			}
-			if stored.Deposed == "" {
-				entries = append(entries, entry)
+			if entry.Mode == tfjson.DataResourceMode {
+				entry.Values, entry.Sensitive = stored.asPlanned()
 			}
+			entries = append(entries, entry)
 		}
-		if err := r.addState(resource.Module, entries); err != nil {
+		if err := r.plan.addState(resource.Module, entries); err != nil {
 			return err
 		}
 	}
@@ -111,17 +112,14 @@ func (r *directReader) readPlan() error {
 	for field, content := range tfplan.fields() {
 		var err error
 		switch {
-		case field == planChanges:
-			err = r.readChange(content, "resource_changes")
-		case field == planDrift:
-			err = r.readChange(content, driftMember)
+		case field == planChanges || field == planDrift:
+			err = r.readChange(content, field == planDrift)
 		case field == planVariables:
 			var text []byte
 			text, _, err = r.values.toJSON(content.get(variableValue), ResourceType{}, "")
 			r.plan.Variables[content.text(variableName)] = DecodeValue(text)
 		case field == planRelevant && !r.isLegacy:
-			first := append(pathOf(content.get(relevantPath)), Key{})[0]
-			r.plan.RelevantAttributes = append(r.plan.RelevantAttributes, RelevantAttribute{content.text(relevantResource), first.Name})
+			r.plan.addRelevant(content.text(relevantResource), pathOf(content.get(relevantPath)))
 		case field == planChecks && isDataAddress(content.text(checkAddress)):
 			r.plan.DataWithConditions[content.text(checkAddress)] = true
 		}
@@ -132,20 +130,20 @@ func (r *directReader) readPlan() error {
 	return nil
 }
 
-func (r *directReader) readChange(instance message, member string) (err error) {
+func (r *directReader) readChange(instance message, isDrift bool) (err error) {
 	encoded := instance.get(instanceChange)
 	actions, values := actionsByNumber[encoded.number(changeAction)], encoded.all(changeValues)
 	reason, isKnown := reasonsByNumber[instance.number(instanceReason)]
 	entry := &changeEntry{
-		member: member, address: addressOf(instance), deposed: instance.text(instanceDeposed), previousAddress: instance.text(instancePrevious),
-		change: &Change{Actions: actions, Reason: reason, Importing: encoded.get(changeImporting) != nil},
+		Address: addressOf(instance), Deposed: instance.text(instanceDeposed), PreviousAddress: instance.text(instancePrevious), Reason: reason,
+		Change: changeBody{Actions: actions, BeforeSensitive: marksIn(encoded, changeBeforeSensitive), AfterSensitive: marksIn(encoded, changeAfterSensitive)},
 	}
-	modules, name := cutInstance(entry.address)
+	modules, name, _, _ := splitInstance(entry.Address)
 	switch {
 	case actions == nil || !isKnown || len(values) == 0 || !instance.hasOnly(knownInInstance) || !encoded.hasOnly(knownInChange):
 		return errUnknownContent
 	// The JSON leaves out a data source that is only dropped from the state, and drift that is only a move.
-	case name.IsData() && actions.Delete(), member == driftMember && actions.NoOp() && r.saved.Mode != RefreshOnlyMode:
+	case name.IsData() && actions.Delete(), isDrift && actions.NoOp() && r.saved.Mode != RefreshOnlyMode:
 		return nil
 	}
 	block := name.String()
@@ -154,18 +152,20 @@ func (r *directReader) readChange(instance message, member string) (err error) {
 	}
 	var beforeErr error
 	if !actions.Create() && !actions.NoOp() {
-		entry.before, _, beforeErr = r.values.toJSON(values[0], ResourceType{name.Mode, name.Type}, block)
+		entry.Change.Before, _, beforeErr = r.values.toJSON(values[0], ResourceType{name.Mode, name.Type}, block)
 	}
 	if !actions.Delete() && !actions.Forget() {
-		entry.after, entry.unknown, err = r.values.toJSON(values[len(values)-1], ResourceType{name.Mode, name.Type}, block)
+		entry.Change.After, entry.Change.Unknown, err = r.values.toJSON(values[len(values)-1], ResourceType{name.Mode, name.Type}, block)
 	}
-	entry.beforeSensitive, entry.afterSensitive = marksIn(encoded, changeBeforeSensitive), marksIn(encoded, changeAfterSensitive)
+	if encoded.get(changeImporting) != nil {
+		entry.Change.Importing = &struct{}{}
+	}
 	for _, path := range instance.all(instanceReplacePaths) {
-		if path := pathOf(path); len(path) > 0 && path[0].Kind == NameKey && !r.isLegacy {
-			entry.change.ReplacePaths = append(entry.change.ReplacePaths, path)
+		if !r.isLegacy {
+			entry.Change.ReplacePaths = append(entry.Change.ReplacePaths, pathOf(path))
 		}
 	}
-	return cmp.Or(beforeErr, err, r.addChange(entry))
+	return cmp.Or(beforeErr, err, r.plan.addChange(entry, isDrift))
 }
 
 func addressOf(instance message) string {

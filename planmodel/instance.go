@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	tfjson "github.com/hashicorp/terraform-json"
-
-	"tfexplain/planmodel/jsonscan"
 )
 
 // Instance is all that a plan says about one instance of a resource or data source.
@@ -181,7 +180,7 @@ func (i *Instance) PreviousRead() *Values {
 // StateDependencies returns the blocks that the state records as upstream of the instance, at any distance.
 func (i *Instance) StateDependencies() []string {
 	var blocks []string
-	if jsonscan.Strings(jsonscan.Over(i.dependsOn), &blocks) != nil {
+	if json.Unmarshal(i.dependsOn, &blocks) != nil {
 		return nil
 	}
 	// Terraform 0.12 and 0.13 keep keys in some of them.

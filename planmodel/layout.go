@@ -23,7 +23,7 @@ func (l layouts) of(listed []byte) *layout {
 	}
 	var asListed []string
 	// With a copy here, the caller's buffer can stay on its stack.
-	for dec, name := jsonscan.Over(slices.Clone(listed)), ""; jsonscan.String(dec, &name) == nil; {
+	for dec, name := jsonscan.Over(slices.Clone(listed)), ""; jsonscan.Decode(dec, &name) == nil; {
 		asListed = append(asListed, name)
 	}
 	made := &layout{names: slices.Compact(slices.Sorted(slices.Values(asListed))), positions: make([]int, len(asListed))}

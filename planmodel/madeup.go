@@ -29,7 +29,6 @@ func (MadeUp) AddInstance(module *Module, name ResourceName, key Key, values fun
 // ListChanges brings Plan.Changes up to date.
 func (m MadeUp) ListChanges() {
 	m.Changes, m.blocks, m.types = nil, nil, nil
-	clear(m.askedBlocks)
 	m.finish()
 }
 

@@ -28,21 +28,17 @@ type Plan struct {
 	RelevantAttributes []RelevantAttribute
 	// DataWithConditions holds the blocks of data sources that have a precondition or postcondition.
 	DataWithConditions map[string]bool
-	// Configuration is the raw `configuration` member, without the module of each call in the root.
-	Configuration []byte
-	// CalledModules holds the JSON of those modules, by the name of the call. Equal ones share their bytes.
-	CalledModules map[string][]byte
+	// Configuration is nil in a plan that has none.
+	Configuration *Configuration
 	// IsDirect is true for a plan that was read from the saved plan alone. It has no Configuration, and its marks are
 	// incomplete: what only a provider's schema calls sensitive may not be Sensitive.
 	IsDirect bool
 	// Saved is nil until a saved plan is attached.
 	Saved *SavedPlan
 
-	// blocks indexes every block, and askedBlocks only those asked for by name.
-	blocks, askedBlocks map[string][]*Instance
-	modules             map[string]*Module
-	types               *typeIndex
-	layouts             layouts
+	blocks  map[string][]*Instance
+	types   *typeIndex
+	layouts layouts
 }
 
 // RelevantAttribute is an attribute that some change in the plan refers to. An empty name means any.
@@ -139,13 +135,13 @@ func newPlan() *Plan {
 	root := &Module{numbered: &struct{ modules, instances int }{}}
 	return &Plan{
 		Root: root, Variables: map[string]cty.Value{}, DataWithConditions: map[string]bool{},
-		modules: map[string]*Module{"": root}, askedBlocks: map[string][]*Instance{}, layouts: layouts{},
+		layouts: layouts{},
 	}
 }
 
 func (p *Plan) ensureModule(address string) (*Module, error) {
-	if module := p.modules[address]; module != nil {
-		return module, nil
+	if address == "" {
+		return p.Root, nil
 	}
 	steps, err := SplitAddress(address)
 	if err != nil {
@@ -155,9 +151,7 @@ func (p *Plan) ensureModule(address string) (*Module, error) {
 	if len(rest) > 0 {
 		return nil, fmt.Errorf("%q is not a module's address", address)
 	}
-	module, err := p.descend(calls)
-	p.modules[address] = module
-	return module, err
+	return p.descend(calls)
 }
 
 func (p *Plan) descend(calls []Step) (*Module, error) {
@@ -197,44 +191,15 @@ func (p *Plan) ModuleAt(calls []Step) *Module {
 
 // Find returns the instance with the given address, or nil.
 func (p *Plan) Find(address string) *Instance {
-	steps, err := SplitAddress(address)
+	calls, name, key, err := splitInstance(address)
 	if err != nil {
-		return nil
-	}
-	calls, steps := CutModules(steps)
-	name, key, rest, ok := CutResource(steps)
-	if !ok || len(rest) > 0 {
 		return nil
 	}
 	return p.ModuleAt(calls).Instance(name, key)
 }
 
 // InstancesOf returns every instance of a block, across module instances, in address order.
-func (p *Plan) InstancesOf(block string) []*Instance {
-	instances, ok := p.askedBlocks[block]
-	if ok {
-		return instances
-	}
-	// What is not an address has no steps, and so no instances.
-	steps, _ := SplitAddress(block)
-	calls, steps := CutModules(steps)
-	if name, _, _, ok := CutResource(steps); ok {
-		instances = p.Root.instancesBelow(calls, name, nil)
-	}
-	p.askedBlocks[block] = instances
-	return instances
-}
-
-// instancesBelow appends the instances of a resource in every module instance that the calls lead to.
-func (m *Module) instancesBelow(calls []Step, name ResourceName, found []*Instance) []*Instance {
-	if len(calls) == 0 {
-		return append(found, m.Instances(name)...)
-	}
-	for _, child := range m.Children(calls[0].Name) {
-		found = child.instancesBelow(calls[1:], name, found)
-	}
-	return found
-}
+func (p *Plan) InstancesOf(block string) []*Instance { return p.Blocks()[block] }
 
 // Blocks maps each block's address, which has no keys, to its instances.
 func (p *Plan) Blocks() map[string][]*Instance {

@@ -107,14 +107,6 @@ func (s *SavedPlan) IsOriginOf(plan *Plan) bool {
 func (s *SavedPlan) Fits(plan *Plan) bool { return s.differenceFrom(plan) == "" }
 
 func isDataAddress(address string) bool {
-	_, name := cutInstance(address)
+	_, name, _, _ := splitInstance(address)
 	return name.IsData()
-}
-
-// cutInstance returns nothing for what is not a resource's address.
-func cutInstance(address string) (modules []Step, name ResourceName) {
-	steps, _ := SplitAddress(address)
-	modules, steps = CutModules(steps)
-	name, _, _, _ = CutResource(steps)
-	return modules, name
 }

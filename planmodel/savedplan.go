@@ -204,7 +204,8 @@ func (p *Plan) adopt(saved *SavedPlan) {
 		}
 		instance.DeployedBy = stored.Provider
 		if name.IsData() {
-			instance.previous = stored.values(p)
+			values, sensitive := stored.asPlanned()
+			instance.previous = p.layouts.newValues(values, nil, sensitive)
 		}
 	})
 }

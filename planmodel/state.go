@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -26,7 +27,7 @@ type stateFile struct {
 }
 
 type stateInstance struct {
-	Key          jsontext.Value   `json:"index_key"`
+	Key          Key              `json:"index_key"`
 	Deposed      string           `json:"deposed"`
 	Attributes   jsontext.Value   `json:"attributes"`
 	Sensitive    []jsontext.Value `json:"sensitive_attributes"`
@@ -53,19 +54,15 @@ func (f *stateFile) each(plan *Plan, visit func(ResourceName, *Instance, stateIn
 		for _, stored := range resource.Instances {
 			if stored.Deposed == "" {
 				stored.Provider = cmp.Or(stored.Provider, resource.Provider)
-				visit(name, module.Instance(name, keyOf(stored.Key)), stored)
+				visit(name, module.Instance(name, stored.Key), stored)
 			}
 		}
 	}
 }
 
-// values returns a data source's result. The marks of a state have another form, so any of them marks the whole.
-func (s stateInstance) values(plan *Plan) *Values {
-	var sensitive []byte
-	if len(s.Sensitive) > 0 {
-		sensitive = []byte("true")
-	}
-	return plan.layouts.newValues(withoutTypes(s.Attributes, 0), nil, sensitive)
+// asPlanned returns a data source's result as plan JSON has it. The marks of a state have another form, so any of them marks the whole.
+func (s stateInstance) asPlanned() (values, sensitive []byte) {
+	return withoutTypes(s.Attributes, 0), strconv.AppendBool(nil, len(s.Sensitive) > 0)
 }
 
 // withoutTypes unwraps each {"value": …, "type": …}, in which a state keeps what may be of any type.

@@ -20,7 +20,7 @@ func (c *Config) History() (*history.Repository, error) {
 	case c.sourceOnly || c.Tree == nil || c.Tree.Repository == "":
 		return nil, ErrNoRepository
 	case c.repository == nil && c.repositoryErr == nil:
-		c.repository, c.repositoryErr = history.Open(c.Tree.Repository, c.search.getenv)
+		c.repository, c.repositoryErr = history.Open(c.Tree.Repository, c.search.Getenv)
 	}
 	return c.repository, c.repositoryErr
 }
@@ -54,7 +54,7 @@ func (c *Config) MayHaveChanged(name string) bool {
 }
 
 func (c *Config) isFromRunCommit(name string) bool {
-	if !history.InCI(c.search.getenv) {
+	if !history.InCI(c.search.Getenv) {
 		return false
 	}
 	repository, err := c.History()

@@ -17,6 +17,7 @@ import (
 
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/history"
+	"tfexplain/planmodel/jsonscan"
 )
 
 // Config is a plan's configuration. Modules load when they are first visited, each from source
@@ -30,9 +31,8 @@ type Config struct {
 	plan       *planmodel.Plan
 	byOpenTofu bool
 	// planned is the root module as the JSON has it.
-	planned *Module
-	// plannedBodies holds the bodies of resources in the JSON, by their text.
-	plannedBodies map[string]*Body
+	planned       *Module
+	plannedBodies map[planmodel.SharedJSON]*Body
 	manifest      map[string]string
 	parsed        map[string]*File
 	tokens        int
@@ -63,28 +63,30 @@ type Search struct {
 	PlanWritten time.Time
 }
 
-func (s Search) getenv(name string) string {
-	if s.Getenv == nil {
-		return ""
-	}
-	return s.Getenv(name)
-}
-
 var errNoSource = errors.New("it has no Terraform files")
+
+func newConfig(plan *planmodel.Plan, search Search) *Config {
+	if search.Getenv == nil {
+		search.Getenv = func(string) string { return "" }
+	}
+	root := newModule(nil)
+	return &Config{
+		plan: plan, search: search, Root: root, planned: root, Providers: map[string]*Provider{}, parsed: map[string]*File{},
+		plannedBodies: map[planmodel.SharedJSON]*Body{}, warnings: map[Warning]bool{}, downloads: map[string]hcl.Range{},
+	}
+}
 
 // Load builds the configuration from the best evidence there is.
 func Load(plan *planmodel.Plan, search Search) (*Config, error) {
-	c := &Config{plan: plan, search: search, Providers: map[string]*Provider{}, parsed: map[string]*File{}, plannedBodies: map[string]*Body{}}
-	c.planned = newModule(nil)
-	if err := c.planLoader(plan.Configuration).configuration(c.planned); err != nil {
-		return nil, fmt.Errorf("the plan's configuration is malformed: %w", err)
+	c := newConfig(plan, search)
+	if plan.Configuration != nil {
+		c.fillFromPlan(plan.Configuration)
 	}
 	if plan.IsDirect {
 		if err := c.standInForJSON(); err != nil {
 			return nil, planmodel.NeedsShow(err)
 		}
 	}
-	c.Root = c.planned
 	if plan.Saved != nil {
 		saved, err := c.fromSavedPlan(c.planned)
 		if err != nil {
@@ -136,11 +138,11 @@ func (c *Config) loadChild(call *Call) *Module {
 		return c.reviseChild(call)
 	}
 	planned := newModule(call)
-	if len(call.planned) > 0 {
-		if err := c.planLoader(call.planned).module(planned); err != nil {
-			c.warn(ModuleMalformed, call.Path(), err)
-		}
+	var decoded planmodel.ModuleJSON
+	if err := jsonscan.Decode(jsonscan.Over(call.planned.Text()), &decoded); err != nil {
+		c.warn(ModuleMalformed, call.Path(), err)
 	}
+	c.fillFromJSON(planned, &decoded)
 	if !call.Parent.HasSource || planned.isTooDeep() {
 		return planned
 	}
@@ -173,9 +175,6 @@ func (c *Config) noteDownload(module *Module) {
 		call = call.Parent.Caller
 	}
 	if module.Downloaded && module.Dir != "" && call != nil {
-		if c.downloads == nil {
-			c.downloads = map[string]hcl.Range{}
-		}
 		c.downloads[module.Dir] = call.Range
 	}
 }
@@ -196,12 +195,12 @@ func (c *Config) moduleDir(module *Module) string {
 
 // downloadsDir is where `terraform init` puts modules.
 func (c *Config) downloadsDir() string {
-	return path.Join(cmp.Or(filepath.ToSlash(c.search.getenv("TF_DATA_DIR")), ".terraform"), "modules")
+	return path.Join(cmp.Or(filepath.ToSlash(c.search.Getenv("TF_DATA_DIR")), ".terraform"), "modules")
 }
 
 func (c *Config) readManifest() map[string]string {
 	var manifest struct{ Modules []struct{ Key, Dir string } }
-	if c.Tree != nil && c.search.getenv("TF_DATA_DIR") != "" {
+	if c.Tree != nil && c.search.Getenv("TF_DATA_DIR") != "" {
 		c.Tree.admitFolder(c.downloadsDir())
 	}
 	// A missing or damaged manifest shows as modules that are not installed.
@@ -348,7 +347,7 @@ func asTyped(content []byte) []byte {
 func (c *Config) Patched(files map[string][]byte) (*Config, error) {
 	patched := *c
 	patched.unpatched, patched.Tree = c, c.Tree.Patched(files)
-	patched.parsed, patched.warnings = maps.Clone(c.parsed), nil
+	patched.parsed, patched.warnings = maps.Clone(c.parsed), map[Warning]bool{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if stem, _ := splitSourceName(path.Base(name)); stem != "" {
 			file, err := parseFile(name, files[name])

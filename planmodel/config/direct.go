@@ -24,7 +24,7 @@ func (c *Config) standInForJSON() error {
 			err = fmt.Errorf("the source of %s cannot be used", module.Path)
 		}
 	})
-	c.downloads = nil
+	clear(c.downloads)
 	for name, variable := range root.Variables {
 		if _, isGiven := c.plan.Variables[name]; isGiven || variable.Default == cty.NilVal {
 			continue

@@ -164,7 +164,7 @@ type Call struct {
 	// passedProviders holds the parent's name for each of those.
 	passedProviders map[string]string
 	// planned is the child's JSON, which is decoded when the child is first visited.
-	planned []byte
+	planned planmodel.SharedJSON
 	child   *Module
 }
 

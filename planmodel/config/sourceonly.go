@@ -27,11 +27,9 @@ func LoadSource(tree *Tree, dir string, getenv func(string) string) (c *Config, 
 }
 
 func withoutPlan(tree *Tree, getenv func(string) string) *Config {
-	empty := newModule(nil)
-	return &Config{
-		Tree: tree, plan: planmodel.NewMadeUp().Plan, sourceOnly: true, search: Search{Getenv: getenv}, Root: empty, planned: empty,
-		Providers: map[string]*Provider{}, parsed: map[string]*File{},
-	}
+	c := newConfig(planmodel.NewMadeUp().Plan, Search{Getenv: getenv})
+	c.Tree, c.sourceOnly = tree, true
+	return c
 }
 
 // LoadCalls loads every module below the root. One whose files cannot be used is an error.

@@ -27,9 +27,6 @@ type Warning struct {
 }
 
 func (c *Config) warn(trouble Trouble, where string, cause error) {
-	if c.warnings == nil {
-		c.warnings = map[Warning]bool{}
-	}
 	c.warnings[Warning{trouble, where, cause.Error()}] = true
 }
 

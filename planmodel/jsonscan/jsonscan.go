@@ -3,9 +3,13 @@ package jsonscan
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"reflect"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -19,14 +23,9 @@ func Over(raw []byte) *jsontext.Decoder {
 	return NewDecoder(bytes.NewBuffer(raw))
 }
 
-// TypeError reports well-formed JSON of the wrong type.
-type TypeError struct {
-	Pointer jsontext.Pointer
-	Want    string
-}
-
-func (e *TypeError) Error() string {
-	return fmt.Sprintf("%q should be %s", e.Pointer, e.Want)
+// wrongType reports well-formed JSON of another type than is wanted. It quotes no value.
+func wrongType(at jsontext.Pointer, want string) error {
+	return fmt.Errorf("%q should be %s", at, want)
 }
 
 // open consumes the start of a value of the given kind. It returns false for null.
@@ -38,7 +37,7 @@ func open(dec *jsontext.Decoder, kind jsontext.Kind, want string) (bool, error) 
 	case token.Kind() == 'n':
 		return false, nil
 	case token.Kind() != kind:
-		return false, &TypeError{dec.StackPointer(), want}
+		return false, wrongType(dec.StackPointer(), want)
 	}
 	return true, nil
 }
@@ -86,49 +85,26 @@ func Unquote(quoted []byte) []byte {
 	return text
 }
 
-// String stores the next string, or "" for null.
-func String[S ~string](dec *jsontext.Decoder, into *S) error {
-	raw, err := dec.ReadValue()
-	switch {
-	case err != nil:
-		return err
-	case raw.Kind() == '"':
-		*into = S(Unquote(raw))
-	case raw.Kind() == 'n':
-		*into = ""
-	default:
-		return &TypeError{dec.StackPointer(), "a string"}
+var typeNames = map[reflect.Kind]string{reflect.String: "a string", reflect.Bool: "true or false", reflect.Slice: "a list"}
+
+// Decode stores the next value.
+func Decode[T any](dec *jsontext.Decoder, into *T) error {
+	err := json.UnmarshalDecode(dec, into)
+	if misfit, ok := errors.AsType[*json.SemanticError](err); ok {
+		return wrongType(misfit.JSONPointer, cmp.Or(typeNames[misfit.GoType.Kind()], "an object"))
 	}
-	return nil
-}
-
-// Strings stores the next list of strings.
-func Strings(dec *jsontext.Decoder, into *[]string) error {
-	return Elements(dec, func() error {
-		*into = append(*into, "")
-		return String(dec, &(*into)[len(*into)-1])
-	})
-}
-
-// Bool stores the next boolean. Null leaves it as it is.
-func Bool(dec *jsontext.Decoder, into *bool) error {
-	raw, err := dec.ReadValue()
-	switch {
-	case err != nil:
-		return err
-	case raw.Kind() == 't' || raw.Kind() == 'f':
-		*into = raw.Kind() == 't'
-	case raw.Kind() != 'n':
-		return &TypeError{dec.StackPointer(), "true or false"}
-	}
-	return nil
-}
-
-// Raw copies the next value into a buffer, reusing its space.
-func Raw(dec *jsontext.Decoder, into *[]byte) error {
-	raw, err := dec.ReadValue()
-	*into = append((*into)[:0], raw...)
 	return err
+}
+
+// Each decodes the elements of the next array one at a time, so that only what visit keeps stays in memory.
+func Each[T any](dec *jsontext.Decoder, visit func(*T) error) error {
+	return Elements(dec, func() error {
+		var element T
+		if err := Decode(dec, &element); err != nil {
+			return err
+		}
+		return visit(&element)
+	})
 }
 
 // Skip consumes the next value, which is buffered whole.
