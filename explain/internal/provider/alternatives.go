@@ -2,9 +2,8 @@ package provider
 
 // Alternative is a way to make a change that keeps the object, where an attribute forces a replacement.
 type Alternative struct {
-	Row
-	Types     []string `json:"types"`
-	Attribute string   `json:"attribute"`
+	TypeRow
+	Attribute string `json:"attribute"`
 	// Instead takes the same value, and is changed in place.
 	Instead string `json:"instead"`
 	// WriteOnly is the attribute's write-only twin, to which a value cannot move without a replacement.
@@ -12,4 +11,4 @@ type Alternative struct {
 }
 
 // AlternativesFor returns the rows of a resource type.
-var AlternativesFor = tableBy("alternatives.json", func(row Alternative) []string { return row.Types })
+var AlternativesFor = tableByType[Alternative]("alternatives.json")

@@ -2,8 +2,7 @@ package provider
 
 // Archive is a data source that packs files of the checkout.
 type Archive struct {
-	Row
-	Types []string `json:"types"`
+	TypeRow
 	// Mode is the argument without which each file is packed with its mode on disk.
 	Mode string `json:"mode"`
 	// Format, File, Folder and Excludes are the arguments that say what is packed, and Output the one that only says where to.
@@ -27,4 +26,4 @@ type InlineFile struct {
 }
 
 // Archives returns the rows for a data source's type.
-var Archives = tableBy("archives.json", func(row Archive) []string { return row.Types })
+var Archives = tableByType[Archive]("archives.json")

@@ -11,8 +11,8 @@ type BootScript struct {
 	Digest Digest `json:"digest"`
 	// Decoded is true when a script that is given as base64, and not stored as a digest, is stored decoded.
 	Decoded bool `json:"decoded"`
-	// Base64 says whether base64 is taken off before the machine gets the script. It is empty where it is not known to be.
-	Base64 Base64Use `json:"base64"`
+	// Base64 is "required" or "optional" where one layer of it is known to be taken off before the machine gets the script.
+	Base64 string `json:"base64"`
 	// Runner is set where an agent runs the script as it is. Else it goes to cloud-init, which undoes gzip and CRLF.
 	Runner Runner `json:"runner"`
 	// InPlace is true when a change need not replace the resource.
@@ -32,15 +32,6 @@ const (
 	SHA1OfDecoded    Digest = "sha1_of_decoded"
 	SHA1OfEncoded    Digest = "sha1_of_encoded"
 	Base64SHA1OfText Digest = "base64_sha1_of_text"
-)
-
-// Base64Use says how an attribute takes base64.
-type Base64Use string
-
-// The uses of base64. In both, one layer is taken off.
-const (
-	Base64Required Base64Use = "required"
-	Base64Optional Base64Use = "optional"
 )
 
 // Runner is the program that is handed a script byte for byte.

@@ -2,9 +2,8 @@ package provider
 
 // Checksum is a computed attribute that is a hash of one of the resource's arguments.
 type Checksum struct {
-	Row
-	Types     []string `json:"types"`
-	Attribute string   `json:"attribute"`
+	TypeRow
+	Attribute string `json:"attribute"`
 	// Text and File are the arguments that give the content itself, or a file that holds it.
 	Text string `json:"text"`
 	File string `json:"file"`
@@ -16,14 +15,9 @@ type Checksum struct {
 	Unless []string `json:"unless"`
 }
 
-var checksums = tableBy("checksums.json", func(row Checksum) []string { return row.Types })
+var checksums = tableByType[Checksum]("checksums.json")
 
 // ChecksumOf returns false for an attribute that is not known to be a hash of an argument.
 func ChecksumOf(resourceType, attribute string) (Checksum, bool) {
-	for _, row := range checksums(resourceType) {
-		if row.Attribute == attribute {
-			return row, true
-		}
-	}
-	return Checksum{}, false
+	return firstThat(checksums(resourceType), func(row Checksum) bool { return row.Attribute == attribute })
 }

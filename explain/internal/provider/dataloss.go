@@ -8,15 +8,13 @@ import (
 
 // Retention gives settings under which a resource keeps the data that its type holds, or takes other data with it.
 type Retention struct {
-	Row
-	// Types are resource types. "google_*" stands for all of one provider.
-	Types []string   `json:"types"`
-	When  Conditions `json:"when"`
+	TypeRow
+	When Conditions `json:"when"`
 	// Keeps is true where the data stays, and false where it is lost. A row that keeps wins.
 	Keeps bool `json:"keeps"`
 }
 
-var retentions = remembered(tableBy("retention.json", func(row Retention) []string { return row.Types }))
+var retentions = tableByType[Retention]("retention.json")
 
 // LosesData is true when destroying a resource with these deployed values is known to lose data.
 func LosesData(resourceType string, deployed func(attribute string) cty.Value) bool {
@@ -34,18 +32,16 @@ func LosesData(resourceType string, deployed func(attribute string) cty.Value) b
 
 // Survey names resource types that were gone through one by one for whether they hold data.
 type Survey struct {
-	Row
-	// Types are resource types. "null_*" stands for all of one provider.
-	Types []string `json:"types"`
+	TypeRow
 	// Version narrows such a provider to the types in its forcing table, which must be of that version.
 	Version string `json:"version"`
 }
 
-var surveys = remembered(tableBy("surveys.json", func(row Survey) []string { return row.Types }))
+var surveys = tableByType[Survey]("surveys.json")
 
 // CoversDataLoss is true when a false from LosesData means that nothing is lost, and not that nothing is known.
 func CoversDataLoss(resourceType string) bool {
 	return StakeOf(resourceType) != MayHoldAnything && slices.ContainsFunc(surveys(resourceType), func(row Survey) bool {
-		return row.Version == "" || measuredRow(resourceType) != ""
+		return row.Version == "" || measuredRow("forcing", resourceType) != ""
 	})
 }

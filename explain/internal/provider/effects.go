@@ -4,8 +4,7 @@ import "slices"
 
 // Effect says what creating, updating or destroying a resource can alter. A type without a row may alter anything.
 type Effect struct {
-	Row
-	Types []string `json:"types"`
+	TypeRow
 	// Touches are the sorts of thing that it can make, change or remove, in the words of lookups.json.
 	Touches []string `json:"touches"`
 	// Deploys is true for a stack, a release or a program. It may alter anything, even when only its tags change.
@@ -14,15 +13,10 @@ type Effect struct {
 	Writes string `json:"writes"`
 }
 
-var effects = remembered(tableBy("effects.json", func(row Effect) []string { return row.Types }))
+var effects = tableByType[Effect]("effects.json")
 
 // EffectOf returns false for a type of which nothing is known.
-func EffectOf(resourceType string) (Effect, bool) {
-	if rows := effects(resourceType); len(rows) > 0 {
-		return rows[0], true
-	}
-	return Effect{}, false
-}
+func EffectOf(resourceType string) (Effect, bool) { return first(effects(resourceType)) }
 
 // IsSeenBy is true when the resource touches something on which a lookup is known to depend.
 func (e Effect) IsSeenBy(lookup Lookup) bool {
@@ -32,7 +26,7 @@ func (e Effect) IsSeenBy(lookup Lookup) bool {
 // MayAlter is false only when no change to a resource of one type can alter what a data source of another returns.
 func MayAlter(dataType, resourceType string) bool {
 	lookup := LookupOf(dataType)
-	if _, isPure := PureSourceOf(dataType); isPure {
+	if IsPure(dataType) {
 		return false
 	}
 	effect, isKnown := EffectOf(resourceType)

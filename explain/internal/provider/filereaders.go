@@ -2,8 +2,7 @@ package provider
 
 // FileReader is a data source that returns the content of a file.
 type FileReader struct {
-	Row
-	Types []string `json:"types"`
+	TypeRow
 	// Path is the argument that names the file.
 	Path string `json:"path"`
 	// Results gives the form of each result: "text", InBase64, or the name of one of Terraform's digest functions.
@@ -15,4 +14,4 @@ type FileReader struct {
 const InBase64 = "base64"
 
 // FileReaders returns the rows for a data source's type.
-var FileReaders = tableBy("filereaders.json", func(row FileReader) []string { return row.Types })
+var FileReaders = tableByType[FileReader]("filereaders.json")

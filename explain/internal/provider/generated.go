@@ -4,9 +4,8 @@ import "slices"
 
 // Generated says which attributes hold something that is made up anew for each object, or for each version of one.
 type Generated struct {
-	Row
-	// Types are resource types. "aws_*" stands for all of one provider, but for those that Except matches.
-	Types      []string `json:"types"`
+	TypeRow
+	// Except matches the types of a whole provider for which the row does not hold.
 	Except     Pattern  `json:"except"`
 	Attributes []string `json:"attributes"`
 	// Part matches what is new. It asks for enough characters that chance does not give the same again.
@@ -17,7 +16,7 @@ type Generated struct {
 	ByUpdate bool `json:"by_update"`
 }
 
-var generated = remembered(tableBy("generated.json", func(row Generated) []string { return row.Types }))
+var generated = tableByType[Generated]("generated.json")
 
 // GeneratedBy returns the rows of a resource type.
 func GeneratedBy(resourceType string) []Generated {

@@ -2,9 +2,8 @@ package provider
 
 // Harm says what is at stake when a resource of some types is destroyed. A type without a row is neither feared nor folded away.
 type Harm struct {
-	Row
-	Types []string `json:"types"`
-	Harm  Stake    `json:"harm"`
+	TypeRow
+	Harm Stake `json:"harm"`
 }
 
 // Stake is what the loss of a resource costs.
@@ -22,12 +21,10 @@ const (
 	Disposable Stake = "routine"
 )
 
-var harms = tableBy("harm.json", func(r Harm) []string { return r.Types })
+var harms = tableByType[Harm]("harm.json")
 
 // StakeOf returns "" for a type that is not listed.
 func StakeOf(resourceType string) Stake {
-	if rows := harms(resourceType); len(rows) > 0 {
-		return rows[0].Harm
-	}
-	return ""
+	row, _ := first(harms(resourceType))
+	return row.Harm
 }

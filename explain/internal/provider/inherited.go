@@ -1,9 +1,6 @@
 package provider
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Inherited says that some attributes take their value from the provider block, wherever the resource does not give one.
 type Inherited struct {
@@ -21,11 +18,5 @@ var inherited = tableBy("inherited.json", func(row Inherited) []string { return 
 
 // InheritedBy is false for an attribute that only its own argument sets.
 func InheritedBy(resourceType, attribute string) (Inherited, bool) {
-	name, _, _ := strings.Cut(resourceType, "_")
-	for _, row := range inherited(name) {
-		if slices.Contains(row.Attributes, attribute) {
-			return row, true
-		}
-	}
-	return Inherited{}, false
+	return firstThat(inherited(nameOf(resourceType)), func(row Inherited) bool { return slices.Contains(row.Attributes, attribute) })
 }

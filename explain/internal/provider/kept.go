@@ -9,8 +9,7 @@ import (
 // Kept lists computed attributes that an update in place leaves as they are. A plan may show any other
 // with its old value, although the apply changes it.
 type Kept struct {
-	Row
-	Types []string `json:"types"`
+	TypeRow
 	// Paths lead to the attributes, with "/" between steps.
 	Paths []string `json:"paths"`
 	// Unless are arguments that can be updated in place, and do change those attributes.
@@ -21,7 +20,7 @@ type Kept struct {
 	PlansHonestly bool `json:"plans_honestly"`
 }
 
-var kept = remembered(tableBy("kept.json", func(row Kept) []string { return row.Types }))
+var kept = tableByType[Kept]("kept.json")
 
 // Keeps is true when a type is known to keep an attribute through an update of the arguments for which changes is true.
 func Keeps(resourceType, path string, changes func(argument string) bool) bool {

@@ -2,9 +2,8 @@ package provider
 
 // Lookup is a data source that asks the outside world.
 type Lookup struct {
-	Row
-	Types []string   `json:"types"`
-	Kind  LookupKind `json:"kind"`
+	TypeRow
+	Kind LookupKind `json:"kind"`
 	// Sees are the sorts of thing on which the answer depends, in the words of effects.json. Without any, that is not known.
 	Sees []string `json:"sees"`
 	// Fixed are the results that no change to another resource can alter, as long as the lookup finds the same thing.
@@ -46,7 +45,7 @@ const (
 	Unpredictable LookupKind = "unpredictable"
 )
 
-var lookups = tableBy("lookups.json", func(row Lookup) []string { return row.Types })
+var lookups = tableByType[Lookup]("lookups.json")
 
 // LookupOf returns what is known of a data source that is not pure.
 func LookupOf(dataType string) Lookup {

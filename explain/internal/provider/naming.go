@@ -2,8 +2,7 @@ package provider
 
 // Naming says which argument of some resource types is a name that no two objects can have at once.
 type Naming struct {
-	Row
-	Types []string `json:"types"`
+	TypeRow
 	// Attribute leads to the name, with "/" between steps. A nested block needs no index.
 	Attribute string `json:"attribute"`
 	// Within lead to the arguments that give the place in which the name is unique, such as a region.
@@ -26,12 +25,7 @@ const (
 	Returned Second = "returned"
 )
 
-var namings = tableBy("naming.json", func(r Naming) []string { return r.Types })
+var namings = tableByType[Naming]("naming.json")
 
 // NamingOf is false for a type that is not known to have a unique name.
-func NamingOf(resourceType string) (Naming, bool) {
-	if rows := namings(resourceType); len(rows) > 0 {
-		return rows[0], true
-	}
-	return Naming{}, false
-}
+func NamingOf(resourceType string) (Naming, bool) { return first(namings(resourceType)) }

@@ -4,8 +4,7 @@ import "github.com/go-json-experiment/json/jsontext"
 
 // PureSource is a data source that only computes: its result follows from its arguments.
 type PureSource struct {
-	Row
-	Types []string `json:"types"`
+	TypeRow
 	// Renderer is empty where only the provider can compute the result.
 	Renderer Renderer `json:"renderer"`
 	Defaults Defaults `json:"defaults"`
@@ -28,15 +27,10 @@ const (
 	RendersIAMPolicy Renderer = "iam_policy"
 )
 
-var pureSources = tableBy("puresources.json", func(row PureSource) []string { return row.Types })
+var pureSources = tableByType[PureSource]("puresources.json")
 
 // PureSourceOf returns false for a data source that is not known to be pure.
-func PureSourceOf(dataType string) (PureSource, bool) {
-	if rows := pureSources(dataType); len(rows) > 0 {
-		return rows[0], true
-	}
-	return PureSource{}, false
-}
+func PureSourceOf(dataType string) (PureSource, bool) { return first(pureSources(dataType)) }
 
 // IsPure is true for a data source that only computes, and looks nothing up.
 func IsPure(dataType string) bool { return len(pureSources(dataType)) > 0 }

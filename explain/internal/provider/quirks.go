@@ -9,9 +9,7 @@ import "github.com/go-json-experiment/json/jsontext"
 // "{name}" in it stands for the deployed value of another attribute. Where Deployed and Planned both
 // have groups, these must capture the same texts.
 type Quirk struct {
-	Row
-	// Types are resource types. "aws_*" stands for all of one provider.
-	Types []string `json:"types"`
+	TypeRow
 	// Paths lead to the attribute, with "/" between steps. One that ends in "*" stands for all that start like it.
 	// A row without paths is about a resource that the refresh no longer finds.
 	Paths  []string `json:"paths"`
@@ -149,4 +147,4 @@ const (
 var Quirks = table[Quirk]("quirks.json")
 
 // QuirksOf returns the rows for a resource type, those that name it first.
-var QuirksOf = remembered(indexed(Quirks, func(row Quirk) []string { return row.Types }))
+var QuirksOf = indexed(Quirks, Quirk.types)

@@ -1,7 +1,5 @@
 package provider
 
-import "strings"
-
 // Setting is something that a provider is set up with, such as its region, and on which its lookups depend.
 type Setting struct {
 	Row
@@ -27,10 +25,7 @@ type Setting struct {
 var settings = tableBy("settings.json", func(row Setting) []string { return []string{row.Provider} })
 
 // SettingsOf returns the settings of the provider of a resource or data source type.
-func SettingsOf(resourceType string) []Setting {
-	name, _, _ := strings.Cut(resourceType, "_")
-	return settings(name)
-}
+func SettingsOf(resourceType string) []Setting { return settings(nameOf(resourceType)) }
 
 // Following returns the value that follows from that of the setting From, or "".
 func (s Setting) Following(other string) string {

@@ -1,7 +1,5 @@
 package provider
 
-import "strings"
-
 // Storage says how all the resource types of some providers keep their arguments.
 type Storage struct {
 	Row
@@ -16,10 +14,4 @@ type Storage struct {
 var storages = tableBy("storage.json", func(row Storage) []string { return row.Providers })
 
 // StorageOf returns what is known of a resource type's provider, and false if that is nothing.
-func StorageOf(resourceType string) (Storage, bool) {
-	name, _, _ := strings.Cut(resourceType, "_")
-	if rows := storages(name); len(rows) > 0 {
-		return rows[0], true
-	}
-	return Storage{}, false
-}
+func StorageOf(resourceType string) (Storage, bool) { return first(storages(nameOf(resourceType))) }

@@ -2,9 +2,7 @@ package provider
 
 // StoredForm is an exception to exact equality: a difference in an attribute that its provider overlooks.
 type StoredForm struct {
-	Row
-	// Types are resource types. "aws_*" stands for all of one provider.
-	Types []string `json:"types"`
+	TypeRow
 	// Paths lead to the attribute, with "/" between steps. A nested block needs no index.
 	Paths []string `json:"paths"`
 	Form  Form     `json:"form"`
@@ -34,4 +32,4 @@ const (
 )
 
 // FormsOf returns the exceptions that hold for some attribute of a resource type.
-var FormsOf = remembered(tableBy("storedforms.json", func(row StoredForm) []string { return row.Types }))
+var FormsOf = tableByType[StoredForm]("storedforms.json")

@@ -25,6 +25,15 @@ type Row struct {
 	Known string `json:"known"`
 }
 
+// TypeRow takes its place in a table whose rows are found by resource type.
+type TypeRow struct {
+	Row
+	// Types are types of resources or data sources. "aws_*" stands for all of one provider.
+	Types []string `json:"types"`
+}
+
+func (r TypeRow) types() []string { return r.Types }
+
 // loaders has a function for each data file that reads it, so that a test can read them all.
 var loaders = map[string]func(){}
 
@@ -46,27 +55,14 @@ func table[R any](file string) func() []R {
 	return rows
 }
 
-// tableBy is a table whose rows are found by key, such as each resource type that a row names.
+// tableBy is a table whose rows are found by key.
 func tableBy[R any](file string, keys func(R) []string) func(key string) []R {
 	return indexed(table[R](file), keys)
 }
 
-// remembered keeps the rows that each resource type has, its provider's included, for a table that is asked very often.
-func remembered[R any](lookup func(key string) []R) func(resourceType string) []R {
-	var byType sync.Map
-	return func(resourceType string) []R {
-		rows, ok := byType.Load(resourceType)
-		if !ok {
-			rows, _ = byType.LoadOrStore(resourceType, forType(lookup, resourceType))
-		}
-		return rows.([]R)
-	}
-}
-
-// forType returns the rows of a table that name a resource type or, as "aws_*" does, its whole provider.
-func forType[R any](lookup func(key string) []R, resourceType string) []R {
-	name, _, _ := strings.Cut(resourceType, "_")
-	return slices.Concat(lookup(resourceType), lookup(name+"_*"))
+// tableByType finds the rows that name a type, followed by those for its whole provider.
+func tableByType[R interface{ types() []string }](file string) func(resourceType string) []R {
+	return tableBy(file, R.types)
 }
 
 func indexed[R any](rows func() []R, keys func(R) []string) func(key string) []R {
@@ -77,7 +73,36 @@ func indexed[R any](rows func() []R, keys func(R) []string) func(key string) []R
 				index[key] = append(index[key], row)
 			}
 		}
+		for key := range index {
+			if key != allTypesLike(key) {
+				index[key] = slices.Concat(index[key], index[allTypesLike(key)])
+			}
+		}
 		return index
 	})
-	return func(key string) []R { return index()[key] }
+	return func(key string) []R {
+		if rows, ok := index()[key]; ok {
+			return rows
+		}
+		return index()[allTypesLike(key)]
+	}
+}
+
+// nameOf is the word that the types of a resource's provider start with.
+func nameOf(resourceType string) string {
+	name, _, _ := strings.Cut(resourceType, "_")
+	return name
+}
+
+func allTypesLike(resourceType string) string { return nameOf(resourceType) + "_*" }
+
+func first[R any](rows []R) (row R, ok bool) {
+	return firstThat(rows, func(R) bool { return true })
+}
+
+func firstThat[R any](rows []R, fits func(R) bool) (row R, ok bool) {
+	if at := slices.IndexFunc(rows, fits); at >= 0 {
+		return rows[at], true
+	}
+	return row, false
 }

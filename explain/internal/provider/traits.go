@@ -1,9 +1,6 @@
 package provider
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // AttributeTrait gives attributes a meaning by their names, for some types or for all.
 type AttributeTrait struct {
@@ -48,9 +45,8 @@ func (t Trait) Fits(resourceType, name string) bool { return t.Extract(resourceT
 
 // Extract returns the part of a name that the trait's pattern picks out, or "" if the name does not have the trait.
 func (t Trait) Extract(resourceType, name string) string {
-	prefix, _, _ := strings.Cut(resourceType, "_")
 	for _, row := range traits(string(t)) {
-		if len(row.Types) > 0 && !slices.Contains(row.Types, resourceType) && !slices.Contains(row.Types, prefix+"_*") {
+		if len(row.Types) > 0 && !slices.Contains(row.Types, resourceType) && !slices.Contains(row.Types, allTypesLike(resourceType)) {
 			continue
 		}
 		if part := row.Names.Extract(name); part != "" {

@@ -2,11 +2,10 @@ package provider
 
 // Versioned lists lookups that follow the latest version of something which others publish, so that it can be pinned.
 type Versioned struct {
-	Row
-	Types []string `json:"types"`
+	TypeRow
 }
 
-var versioned = tableBy("versioned.json", func(row Versioned) []string { return row.Types })
+var versioned = tableByType[Versioned]("versioned.json")
 
 // HasVersions is true for a lookup whose answer can be held to one version.
 func HasVersions(dataType string) bool { return len(versioned(dataType)) > 0 }
