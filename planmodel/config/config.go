@@ -263,17 +263,16 @@ func (c *Config) build(planned *Module, names []string, read func(string) ([]byt
 	if len(names) == 0 && (c.plan.Saved == nil || len(planned.Resources)+len(planned.Calls) > 0) {
 		return nil, errNoSource
 	}
-	paths, contents := make([]string, len(names)), make([][]byte, len(names))
+	files := make([]*File, len(names))
 	for n, name := range names {
-		var err error
-		paths[n] = path.Join(planned.Dir, name)
-		if contents[n], err = read(paths[n]); err != nil {
-			return nil, fmt.Errorf("%s: %w", paths[n], err)
+		name = path.Join(planned.Dir, name)
+		content, err := read(name)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-	}
-	files, err := c.parseAll(paths, contents)
-	if err != nil {
-		return nil, err
+		if files[n], err = c.parse(name, content); err != nil {
+			return nil, err
+		}
 	}
 	module := newModule(planned.Caller)
 	module.Dir, module.Downloaded = planned.Dir, planned.Downloaded
@@ -350,7 +349,7 @@ func (c *Config) Patched(files map[string][]byte) (*Config, error) {
 	patched.parsed, patched.warnings = maps.Clone(c.parsed), map[Warning]bool{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if stem, _ := splitSourceName(path.Base(name)); stem != "" {
-			file, err := parseFile(name, files[name])
+			file, err := ParseFile(name, files[name])
 			if err != nil {
 				return nil, err
 			}

@@ -48,8 +48,8 @@ func (c *Config) fillFromSource(module *Module, files []*File) {
 	}
 }
 
-// blockAddressIn spells an address that is written bare or, as in JSON syntax, as a string.
-func blockAddressIn(expr hclsyntax.Expression) (address string) {
+// blockAddressIn spells an address that is written bare or, as in JSON syntax and Terraform 0.11, as a string.
+func blockAddressIn(expr hcl.Expression) (address string) {
 	traversal, diags := hcl.AbsTraversalForExpr(expr)
 	if diags.HasErrors() {
 		return literalText(expr)
@@ -173,7 +173,7 @@ func (b *Body) unescape() {
 
 func (r *Resource) readLifecycle(lifecycle *Body) {
 	r.Enabled, r.Unmodelled = lifecycle.Attributes["enabled"], unmodelledIn(lifecycle, knownInLifecycle)
-	if setting := lifecycle.Attributes["create_before_destroy"]; planmodel.TextOf(literal(setting)) == "true" {
+	if setting := lifecycle.Attributes["create_before_destroy"]; isTrue(setting) {
 		r.CreateBeforeDestroy = setting
 	}
 	r.TriggersActions = lifecycle.Has("action_trigger")
@@ -227,7 +227,7 @@ func (c *Config) sourceCall(module *Module, block *declared) *Call {
 func sourceVariable(block *declared) *Variable {
 	body := sourceBody(block.body, nil)
 	variable := &Variable{
-		Declaration: block.Declaration, Validations: body.ReferencesOf("validation"),
+		Declaration:       block.Declaration,
 		DeclaredSensitive: isTrue(body.Attributes["sensitive"]),
 		Ephemeral:         isTrue(body.Attributes["ephemeral"]),
 		NonNullable:       planmodel.TextOf(literal(body.Attributes["nullable"])) == "false",
@@ -273,11 +273,8 @@ var legacyTypes = map[string]cty.Type{
 func sourceOutput(block *declared) *Output {
 	body := sourceBody(block.body, nil)
 	output := &Output{
-		Declaration: block.Declaration, Value: body.Attributes["value"], DependsOn: body.takeDependsOn(),
+		Declaration: block.Declaration, Value: cmp.Or(body.Attributes["value"], &Expr{}), DependsOn: body.takeDependsOn(),
 		Sensitive: isTrue(body.Attributes["sensitive"]), Conditions: body.ReferencesOf("precondition"),
-	}
-	if output.Value == nil {
-		output.Value = &Expr{}
 	}
 	output.Constraint, output.Unmodelled = constraintIn(body)
 	output.Unmodelled = cmp.Or(output.Unmodelled, unmodelledIn(body, knownInOutput))

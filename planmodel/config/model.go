@@ -132,15 +132,7 @@ type Repetition struct {
 }
 
 // References returns what count or for_each refers to.
-func (r Repetition) References() []Reference {
-	switch {
-	case r.Count != nil:
-		return r.Count.References
-	case r.ForEach != nil:
-		return r.ForEach.References
-	}
-	return nil
-}
+func (r Repetition) References() []Reference { return cmp.Or(r.Count, r.ForEach).ReferencesIfAny() }
 
 // Repeats is true for a block with count or for_each.
 func (r Repetition) Repeats() bool { return r.Count != nil || r.ForEach != nil }
@@ -207,7 +199,6 @@ type Variable struct {
 	DeclaredSensitive bool
 	Ephemeral         bool
 	NonNullable       bool
-	Validations       []Reference
 }
 
 // Constraint is the type to which a variable or an output converts its value.
@@ -282,10 +273,7 @@ func (b *Body) ReferencesOf(name string) []Reference {
 	}
 	var refs []Reference
 	for _, block := range b.Blocks[name] {
-		if block.ForEach != nil {
-			refs = append(refs, block.ForEach.References...)
-		}
-		refs = append(refs, block.Body.References()...)
+		refs = append(append(refs, block.ForEach.ReferencesIfAny()...), block.Body.References()...)
 	}
 	return refs
 }

@@ -5,13 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"golang.org/x/sync/errgroup"
 )
 
 // MaxNesting bounds the brackets and operators that one expression piles up. HCL's parser recurses on each.
@@ -116,41 +114,24 @@ func directiveDepth(tokens hclsyntax.Tokens) int {
 	return 0
 }
 
-// parseAll parses a module's files on all cores, and each only once, however many calls share the module.
-// Its error is that of the first file that has one.
-func (c *Config) parseAll(names []string, contents [][]byte) ([]*File, error) {
-	// Each worker may hold several hundred megabytes for a file at the limit.
-	const maxWorkers = 4
-	var workers errgroup.Group
-	workers.SetLimit(min(maxWorkers, runtime.GOMAXPROCS(0)))
-	files, errs, tokens := make([]*File, len(names)), make([]error, len(names)), c.tokens
-	for n, name := range names {
-		if file := c.parsed[name]; file != nil && bytes.Equal(file.Content, contents[n]) {
-			files[n] = file
-			continue
-		}
-		tokens += min(countTokens(contents[n]), maxFileTokens)
-		if tokens > maxTotalTokens {
-			errs[n] = fmt.Errorf("with %s, the source has more than the limit of %d words and symbols", name, maxTotalTokens)
-			break
-		}
-		workers.Go(func() error {
-			files[n], errs[n] = parseFile(name, contents[n])
-			return nil
-		})
+// parse reads a file only once, however many calls share its module.
+func (c *Config) parse(name string, content []byte) (*File, error) {
+	if file := c.parsed[name]; file != nil && bytes.Equal(file.Content, content) {
+		return file, nil
 	}
-	if err := cmp.Or(workers.Wait(), cmp.Or(errs...)); err != nil {
-		return nil, err
+	tokens := c.tokens + min(countTokens(content), maxFileTokens)
+	if tokens > maxTotalTokens {
+		return nil, fmt.Errorf("with %s, the source has more than the limit of %d words and symbols", name, maxTotalTokens)
 	}
-	c.tokens = tokens
-	for _, file := range files {
-		c.parsed[file.Name] = file
+	file, err := ParseFile(name, content)
+	if err == nil {
+		c.parsed[name], c.tokens = file, tokens
 	}
-	return files, nil
+	return file, err
 }
 
-// parseFile reports only a place and a summary: a diagnostic's detail can quote source, which may be secret.
-func parseFile(name string, content []byte) (*File, error) {
+// ParseFile parses Terraform source, or a file of variables, within the limits on source.
+func ParseFile(name string, content []byte) (*File, error) {
 	file := &File{Name: name, Content: content}
 	if !file.IsJSON() && mayBeTooDeep(content) && countTokens(content) <= maxFileTokens {
 		if file.body = parseInPieces(name, content); file.body != nil {
@@ -166,17 +147,22 @@ func parseFile(name string, content []byte) (*File, error) {
 	} else {
 		var parsed *hcl.File
 		parsed, diags = hclsyntax.ParseConfig(content, name, hcl.InitialPos)
-		file.body, _ = parsed.Body.(*hclsyntax.Body)
+		file.body = parsed.Body.(*hclsyntax.Body)
 	}
-	for _, diag := range diags {
-		if diag.Severity == hcl.DiagError && diag.Subject != nil {
-			return nil, fmt.Errorf("%s:%d: %s", name, diag.Subject.Start.Line, diag.Summary)
-		}
-	}
-	if file.body == nil {
-		return nil, fmt.Errorf("%s cannot be parsed", name)
+	if err := firstError(name, diags); err != nil {
+		return nil, err
 	}
 	return file, nil
+}
+
+// firstError gives only a place and a summary: a diagnostic's detail can quote source, which may be secret.
+func firstError(name string, diags hcl.Diagnostics) error {
+	for _, diag := range diags {
+		if diag.Severity == hcl.DiagError && diag.Subject != nil {
+			return fmt.Errorf("%s:%d: %s", name, diag.Subject.Start.Line, diag.Summary)
+		}
+	}
+	return nil
 }
 
 // parseInPieces spares a long file the scan for its nesting, by parsing it a block at a time. It returns nil unless

@@ -63,18 +63,14 @@ func providerAddressIn(address hcl.Expression) (name string, key *Expr) {
 	if indexed, ok := address.(*hclsyntax.IndexExpr); ok {
 		address, key = indexed.Collection, &Expr{Syntax: indexed.Key, References: referencesIn(indexed.Key, nil), Range: indexed.Key.Range()}
 	}
-	traversal, diags := hcl.AbsTraversalForExpr(address)
-	if diags.HasErrors() {
-		// Terraform 0.11 quoted it.
-		return literalText(address), key
+	if named, ok := address.(*hclsyntax.ScopeTraversalExpr); ok {
+		last := len(named.Traversal) - 1
+		if index, ok := named.Traversal[last].(hcl.TraverseIndex); ok {
+			address = &hclsyntax.ScopeTraversalExpr{Traversal: named.Traversal[:last]}
+			key = &Expr{Syntax: &hclsyntax.LiteralValueExpr{Val: index.Key, SrcRange: index.SrcRange}, Range: index.SrcRange}
+		}
 	}
-	if index, ok := traversal[len(traversal)-1].(hcl.TraverseIndex); ok {
-		traversal, key = traversal[:len(traversal)-1], &Expr{Syntax: &hclsyntax.LiteralValueExpr{Val: index.Key, SrcRange: index.SrcRange}, Range: index.SrcRange}
-	}
-	for _, step := range PathOf(traversal) {
-		name = planmodel.Within(name, step.Name)
-	}
-	return name, key
+	return blockAddressIn(address), key
 }
 
 // readPassedProviders reads the providers argument of a module call, which may be nil.

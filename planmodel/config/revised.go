@@ -87,6 +87,3 @@ func (c *Config) copyOf(original *Module, caller *Call) *Module {
 
 // SourceNames picks, from the names in a folder, the files that the plan's tool would load.
 func (c *Config) SourceNames(names []string) []string { return selectSource(names, c.byOpenTofu) }
-
-// ParseFile parses Terraform source, or a file of variables, within the limits on source.
-func ParseFile(name string, content []byte) (*File, error) { return parseFile(name, content) }

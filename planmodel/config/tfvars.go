@@ -39,10 +39,8 @@ func ParseVarFile(name string, content []byte) (map[string]cty.Value, error) {
 		file, diags = hclsyntax.ParseConfig(content, name, hcl.InitialPos)
 	}
 	attributes, more := file.Body.JustAttributes()
-	for _, diag := range append(diags, more...) {
-		if diag.Severity == hcl.DiagError && diag.Subject != nil {
-			return nil, fmt.Errorf("%s:%d: %s", name, diag.Subject.Start.Line, diag.Summary)
-		}
+	if err := firstError(name, append(diags, more...)); err != nil {
+		return nil, err
 	}
 	values := map[string]cty.Value{}
 	for variable, attribute := range attributes {

@@ -25,7 +25,7 @@ func LoadUnitFile(tree *Tree, name string) (*UnitFile, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	file, err := parseFile(name, withPaths(tree, name, content))
+	file, err := ParseFile(name, withPaths(tree, name, content))
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 // Repository is one checkout. It is not safe for concurrent use.
@@ -27,9 +28,7 @@ type Repository struct {
 	others   map[string]*Repository
 	logs     map[string]*Log
 	compared []*changes
-
-	base          *Commit
-	hasSoughtBase bool
+	base     func() *Commit
 }
 
 // Open starts to read the checkout whose top folder is dir. Getenv gives the variables of a CI job.
@@ -43,7 +42,7 @@ func Open(dir string, getenv func(string) string) (*Repository, error) {
 		r.Close()
 		return nil, whyRefused(err, r.objects.stderr.String())
 	}
-	r.Head = head
+	r.Head, r.base = head, sync.OnceValue(r.findBase)
 	return r, nil
 }
 
@@ -160,10 +159,5 @@ func (r *Repository) IsTracked(path string) bool {
 // Holds is true when a commit has a file with this content, but for the line endings that a checkout converts.
 func (c *Commit) Holds(path string, content []byte) bool {
 	committed, err := c.ReadFile(path)
-	return err == nil && (bytes.Equal(committed, content) || IsConverted(committed, content))
-}
-
-// IsConverted is true when a checkout has done nothing to a file but turn its line endings into CRLF.
-func IsConverted(committed, checkedOut []byte) bool {
-	return len(committed) != len(checkedOut) && bytes.Equal(bytes.ReplaceAll(committed, []byte("\n"), []byte("\r\n")), checkedOut)
+	return err == nil && (bytes.Equal(committed, content) || bytes.Equal(bytes.ReplaceAll(committed, []byte("\n"), []byte("\r\n")), content))
 }

@@ -76,12 +76,7 @@ func (c *Commit) LinesOf(path string, version []byte) map[int]int {
 
 // Base returns the commit at which this request, or else this branch, leaves its target.
 // It is nil on the default branch, and where the clone lacks it.
-func (r *Repository) Base() *Commit {
-	if !r.hasSoughtBase {
-		r.base, r.hasSoughtBase = r.findBase(), true
-	}
-	return r.base
-}
+func (r *Repository) Base() *Commit { return r.base() }
 
 func (r *Repository) findBase() *Commit {
 	if r.isTrialMerge() {
