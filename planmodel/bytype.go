@@ -18,24 +18,18 @@ func Managed(resourceType string) ResourceType {
 	return ResourceType{tfjson.ManagedResourceMode, resourceType}
 }
 
-// typeIndex finds instances by their type, and by their values. Each part is built when it is first asked for.
-type typeIndex struct {
-	instances map[ResourceType][]*Instance
-	byText    map[attributeOfType]map[string][]*Instance
-}
-
 type attributeOfType struct {
 	ResourceType
 	name string
 }
 
-func (p *Plan) typeIndex() *typeIndex {
+func (p *Plan) byType() map[ResourceType][]*Instance {
 	if p.types == nil {
-		p.types = &typeIndex{instances: map[ResourceType][]*Instance{}, byText: map[attributeOfType]map[string][]*Instance{}}
+		p.types, p.byText = map[ResourceType][]*Instance{}, map[attributeOfType]map[string][]*Instance{}
 		for _, block := range slices.Sorted(maps.Keys(p.Blocks())) {
 			instances := p.blocks[block]
 			of := ResourceType{instances[0].Resource.Mode, instances[0].Resource.Type}
-			p.types.instances[of] = append(p.types.instances[of], instances...)
+			p.types[of] = append(p.types[of], instances...)
 		}
 	}
 	return p.types
@@ -43,7 +37,7 @@ func (p *Plan) typeIndex() *typeIndex {
 
 // ManagedTypes returns the types of the managed resources, in order.
 func (p *Plan) ManagedTypes() (types []string) {
-	for of := range p.typeIndex().instances {
+	for of := range p.byType() {
 		if of.Mode == tfjson.ManagedResourceMode {
 			types = append(types, of.Type)
 		}
@@ -53,22 +47,22 @@ func (p *Plan) ManagedTypes() (types []string) {
 }
 
 // OfType returns the instances of a type, block by block. The caller must not change the list.
-func (p *Plan) OfType(of ResourceType) []*Instance { return p.typeIndex().instances[of] }
+func (p *Plan) OfType(of ResourceType) []*Instance { return p.byType()[of] }
 
 // Having returns those of them whose attribute has the text, now or after the plan. None has "".
 func (p *Plan) Having(of ResourceType, attribute, text string) []*Instance {
-	index, key := p.typeIndex(), attributeOfType{of, attribute}
-	if index.byText[key] == nil {
+	instances, key := p.OfType(of), attributeOfType{of, attribute}
+	if p.byText[key] == nil {
 		found := map[string][]*Instance{}
-		for _, instance := range index.instances[of] {
+		for _, instance := range instances {
 			for _, held := range slices.Compact(instance.TextsOf(attribute)) {
 				found[held] = append(found[held], instance)
 			}
 		}
 		delete(found, "")
-		index.byText[key] = found
+		p.byText[key] = found
 	}
-	return index.byText[key][text]
+	return p.byText[key][text]
 }
 
 // TextsOf returns an attribute as it is deployed and as it is planned. What is no known text is "".

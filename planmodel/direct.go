@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	tfjson "github.com/hashicorp/terraform-json"
 	"google.golang.org/protobuf/encoding/protowire"
 )
@@ -202,13 +204,16 @@ func pathOf(encoded message) (path Path) {
 }
 
 // marksIn makes a mirror that marks each attribute of which any part is sensitive.
-func marksIn(change message, field protowire.Number) (mirror []byte) {
+func marksIn(change message, field protowire.Number) []byte {
+	marked := map[string]bool{}
 	for _, encoded := range change.all(field) {
 		path := pathOf(encoded)
 		if len(path) == 0 {
 			return []byte("true")
 		}
-		mirror = append(appendString(append(mirror, ','), path[0].Name), ":true"...)
+		marked[path[0].Name] = true
 	}
-	return enclose(mirror, 0, "{}")
+	// The only error is invalid UTF-8, which is replaced.
+	mirror, _ := json.Marshal(marked, jsontext.AllowInvalidUTF8(true))
+	return mirror
 }

@@ -2,10 +2,11 @@ package planmodel
 
 import (
 	"bytes"
-	"math"
+	"cmp"
 	"regexp"
 	"strconv"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
@@ -22,132 +23,87 @@ type transcoder struct {
 	doubted map[string]bool
 
 	// These are for the value at hand.
-	input        *bytes.Reader
-	dec          *msgpack.Decoder
-	of           ResourceType
-	block        string
-	path         []byte
-	text, mirror []byte
+	input *bytes.Reader
+	dec   *msgpack.Decoder
+	of    ResourceType
+	block string
+	// The mirror has the shape of the text, with true for each part that is unknown.
+	text, mirror *jsontext.Encoder
 }
 
-// toJSON reads a DynamicValue that belongs to a block of some type. The mirror holds true at the parts that are unknown.
+// toJSON reads a DynamicValue that belongs to a block of some type. The mirror is nil if all of it is known.
 func (t *transcoder) toJSON(value message, of ResourceType, block string) (text, mirror []byte, err error) {
+	var texts, mirrors bytes.Buffer
+	lenient := jsontext.AllowInvalidUTF8(true)
 	t.input, t.of, t.block = bytes.NewReader(value.get(valueMsgpack)), of, block
-	t.dec, t.path, t.text, t.mirror = msgpack.NewDecoder(t.input), t.path[:0], make([]byte, 0, len(value)*3/2), nil
+	t.dec, t.text, t.mirror = msgpack.NewDecoder(t.input), jsontext.NewEncoder(&texts, lenient), jsontext.NewEncoder(&mirrors, lenient)
 	// The decoder's message could quote a value.
-	if _, err := t.next(Null, 0); err != nil || t.input.Len() > 0 || !value.hasOnly(knownInValue) {
+	if t.next(Null, "", 0) != nil || t.input.Len() > 0 || !value.hasOnly(knownInValue) {
 		return nil, nil, errUnknownContent
 	}
-	return t.text, t.mirror, nil
+	if flagged(mirrors.Bytes()) {
+		mirror = mirrors.Bytes()
+	}
+	return bytes.Clone(bytes.TrimSpace(texts.Bytes())), mirror, nil
 }
 
-// next adds one value to the text, and to the mirror only if some part of it is unknown.
-// Known is its type as JSON spells that, such as ["list","string"], or null.
-func (t *transcoder) next(known cty.Value, depth int) (hasUnknown bool, err error) {
+// next restates one value. Known is its type as JSON spells that, such as ["list","string"], or null.
+func (t *transcoder) next(known cty.Value, path string, depth int) error {
 	code, err := t.dec.PeekCode()
 	switch {
-	case err != nil || depth >= maxValueDepth:
-		return false, errUnknownContent
+	case err != nil || depth >= maxValueDepth || msgpcode.IsBin(code):
+		return errUnknownContent
 	case msgpcode.IsExt(code):
 		const unknown, refinedUnknown = 0, 12
 		kind, size, err := t.dec.DecodeExtHeader()
 		if err != nil || kind != unknown && kind != refinedUnknown || size > t.input.Len() {
-			return false, errUnknownContent
+			return errUnknownContent
 		}
-		t.text, t.mirror = append(t.text, "null"...), append(t.mirror, "true"...)
-		return true, t.dec.ReadFull(make([]byte, size))
+		return cmp.Or(t.dec.ReadFull(make([]byte, size)), t.text.WriteToken(jsontext.Null), t.mirror.WriteToken(jsontext.True))
 	case msgpcode.IsFixedMap(code) || code == msgpcode.Map16 || code == msgpcode.Map32:
-		return t.object(known, depth)
+		return t.object(known, path, depth)
 	case msgpcode.IsFixedArray(code) || code == msgpcode.Array16 || code == msgpcode.Array32:
-		return t.array(known, depth)
-	case msgpcode.IsBin(code):
-		return false, errUnknownContent
+		return t.array(known, path, depth)
 	}
 	decoded, err := t.dec.DecodeInterfaceLoose()
-	switch value := decoded.(type) {
-	case nil:
-		t.text = append(t.text, "null"...)
-	case bool:
-		t.text = strconv.AppendBool(t.text, value)
-	case int64:
-		t.text = strconv.AppendInt(t.text, value, 10)
-	case uint64:
-		t.text = strconv.AppendUint(t.text, value, 10)
-	case float64:
-		if t.text = strconv.AppendFloat(t.text, value, 'f', -1, 64); math.IsInf(value, 0) || math.IsNaN(value) {
-			return false, errUnknownContent
-		}
-	case string:
-		if t.isNumber(value, TextOf(known)) {
-			t.text = append(t.text, value...)
-		} else {
-			t.text = appendString(t.text, value)
-		}
+	if text, ok := decoded.(string); ok && t.isNumber(text, TextOf(known), path) {
+		decoded = jsontext.Value(text)
+	} else if number, ok := decoded.(float64); ok {
+		// Terraform writes no exponent. The encoder refuses what this makes of an infinity.
+		decoded = jsontext.Value(strconv.FormatFloat(number, 'f', -1, 64))
 	}
-	return false, err
+	return cmp.Or(err, json.MarshalEncode(t.text, decoded), t.mirror.WriteToken(jsontext.False))
 }
 
-func (t *transcoder) object(known cty.Value, depth int) (hasUnknown bool, err error) {
+func (t *transcoder) writeToBoth(token jsontext.Token) error {
+	return cmp.Or(t.text.WriteToken(token), t.mirror.WriteToken(token))
+}
+
+func (t *transcoder) object(known cty.Value, path string, depth int) error {
 	length, err := t.dec.DecodeMapLen()
-	textStart, mirrorStart, pathEnd := len(t.text), len(t.mirror), len(t.path)
+	err = cmp.Or(err, t.writeToBoth(jsontext.BeginObject))
 	for n := 0; n < length && err == nil; n++ {
-		var name string
-		if name, err = t.dec.DecodeString(); err != nil {
-			break
-		}
-		memberStart, mirrorEnd := len(t.text), len(t.mirror)
-		t.text, t.path = append(appendString(append(t.text, ','), name), ':'), append(append(t.path[:pathEnd], '/'), name...)
-		t.mirror = append(t.mirror, t.text[memberStart:]...)
-		var isUnknown bool
-		if isUnknown, err = t.next(partType(known, name, 0), depth+1); !isUnknown {
-			t.mirror = t.mirror[:mirrorEnd]
-		}
+		name, nameErr := t.dec.DecodeString()
+		err = cmp.Or(nameErr, t.writeToBoth(jsontext.String(name)), t.next(partType(known, name, 0), path+"/"+name, depth+1))
 	}
-	if hasUnknown = len(t.mirror) > mirrorStart; hasUnknown {
-		t.mirror = enclose(t.mirror, mirrorStart, "{}")
-	}
-	t.text, t.path = enclose(t.text, textStart, "{}"), t.path[:pathEnd]
-	return hasUnknown, err
+	return cmp.Or(err, t.writeToBoth(jsontext.EndObject))
 }
 
-func (t *transcoder) array(known cty.Value, depth int) (hasUnknown bool, err error) {
+func (t *transcoder) array(known cty.Value, path string, depth int) error {
 	length, err := t.dec.DecodeArrayLen()
 	// A pair that starts with bytes is a type, and a value of it.
 	if code, _ := t.dec.PeekCode(); length == 2 && msgpcode.IsBin(code) {
 		spelled, err := t.dec.DecodeString()
 		if err != nil || !jsontext.Value(spelled).IsValid() {
-			return false, errUnknownContent
+			return errUnknownContent
 		}
-		return t.next(DecodeValue([]byte(spelled)), depth+1)
+		return t.next(DecodeValue([]byte(spelled)), path, depth+1)
 	}
-	textStart, mirrorStart := len(t.text), len(t.mirror)
+	err = cmp.Or(err, t.writeToBoth(jsontext.BeginArray))
 	for n := 0; n < length && err == nil; n++ {
-		t.text, t.mirror = append(t.text, ','), append(t.mirror, ',')
-		var isUnknown bool
-		if isUnknown, err = t.next(partType(known, "", n), depth+1); !isUnknown {
-			t.mirror = append(t.mirror, "false"...)
-		}
-		hasUnknown = hasUnknown || isUnknown
+		err = t.next(partType(known, "", n), path, depth+1)
 	}
-	if t.text, t.mirror = enclose(t.text, textStart, "[]"), enclose(t.mirror, mirrorStart, "[]"); !hasUnknown {
-		t.mirror = t.mirror[:mirrorStart]
-	}
-	return hasUnknown, err
-}
-
-// enclose puts brackets round the items from start on, each of which has a comma before it.
-func enclose(text []byte, start int, brackets string) []byte {
-	if len(text) == start {
-		return append(text, brackets...)
-	}
-	text[start] = brackets[0]
-	return append(text, brackets[1])
-}
-
-func appendString(text []byte, value string) []byte {
-	// The only error is invalid UTF-8, which is replaced.
-	text, _ = jsontext.AppendQuote(text, value)
-	return text
+	return cmp.Or(err, t.writeToBoth(jsontext.EndArray))
 }
 
 func partType(whole cty.Value, name string, index int) cty.Value {
@@ -167,7 +123,7 @@ func partType(whole cty.Value, name string, index int) cty.Value {
 var inexactNumber = regexp.MustCompile(`^-?((0|[1-9]\d*)\.\d*[1-9]|[1-9]\d{18,})$`)
 
 // isNumber tells such a number from a string like it. The states are JSON, and so show which an attribute holds.
-func (t *transcoder) isNumber(text, knownType string) bool {
+func (t *transcoder) isNumber(text, knownType, path string) bool {
 	if text == "" || text[0] > '9' || !inexactNumber.MatchString(text) {
 		return false
 	}
@@ -177,7 +133,7 @@ func (t *transcoder) isNumber(text, knownType string) bool {
 	if t.numbers[t.of] == nil {
 		t.numbers[t.of] = t.saved.numbersIn(t.of)
 	}
-	isNumber, isShown := t.numbers[t.of][string(t.path)]
+	isNumber, isShown := t.numbers[t.of][path]
 	if !isShown {
 		t.doubted[t.block] = true
 	}

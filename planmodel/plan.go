@@ -36,9 +36,10 @@ type Plan struct {
 	// Saved is nil until a saved plan is attached.
 	Saved *SavedPlan
 
-	blocks  map[string][]*Instance
-	types   *typeIndex
-	layouts layouts
+	// Each index is built when it is first asked for.
+	blocks map[string][]*Instance
+	types  map[ResourceType][]*Instance
+	byText map[attributeOfType]map[string][]*Instance
 }
 
 // RelevantAttribute is an attribute that some change in the plan refers to. An empty name means any.
@@ -58,15 +59,10 @@ type Module struct {
 	children  map[Step]*Module
 	calls     map[string][]*Module
 	resources map[ResourceName][]*Instance
-	// keyed holds the instances that have a key.
-	keyed  map[instanceName]*Instance
-	number int
-	// numbered counts the modules and the instances of the whole plan.
-	numbered *struct{ modules, instances int }
+	instances map[instanceName]*Instance
+	// numbered counts the instances of the whole plan.
+	numbered *int
 }
-
-// Number tells the module from the others of its plan. The numbers count up from zero.
-func (m *Module) Number() int { return m.number }
 
 type instanceName struct {
 	ResourceName
@@ -77,8 +73,8 @@ type instanceName struct {
 func (m *Module) NewStandIn(name ResourceName) *Instance { return m.newInstance(name, Key{}) }
 
 func (m *Module) newInstance(name ResourceName, key Key) *Instance {
-	m.numbered.instances++
-	return &Instance{Module: m, Resource: name, Key: key, number: m.numbered.instances}
+	*m.numbered++
+	return &Instance{Module: m, Resource: name, Key: key, number: *m.numbered}
 }
 
 // Child returns one instance of a module call, or nil if the plan has no resource in it.
@@ -107,13 +103,10 @@ func (m *Module) Instances(name ResourceName) []*Instance {
 
 // Instance returns one instance of a resource, or nil.
 func (m *Module) Instance(name ResourceName, key Key) *Instance {
-	switch instances := m.Instances(name); {
-	case len(instances) == 0:
+	if m == nil {
 		return nil
-	case instances[0].Key == key:
-		return instances[0]
 	}
-	return m.keyed[instanceName{name, key}]
+	return m.instances[instanceName{name, key}]
 }
 
 func (m *Module) ensureChild(step Step) *Module {
@@ -124,18 +117,16 @@ func (m *Module) ensureChild(step Step) *Module {
 		m.children, m.calls = map[Step]*Module{}, map[string][]*Module{}
 	}
 	call := "module." + step.Name
-	m.numbered.modules++
-	child := &Module{Address: Within(m.Address, call+step.Key.String()), Path: Within(m.Path, call), Parent: m, Step: step, number: m.numbered.modules, numbered: m.numbered}
+	child := &Module{Address: Within(m.Address, call+step.Key.String()), Path: Within(m.Path, call), Parent: m, Step: step, numbered: m.numbered}
 	m.children[step] = child
 	m.calls[step.Name] = append(m.calls[step.Name], child)
 	return child
 }
 
 func newPlan() *Plan {
-	root := &Module{numbered: &struct{ modules, instances int }{}}
+	root := &Module{numbered: new(int)}
 	return &Plan{
 		Root: root, Variables: map[string]cty.Value{}, DataWithConditions: map[string]bool{},
-		layouts: layouts{},
 	}
 }
 
@@ -170,13 +161,11 @@ func (m *Module) ensureInstance(name ResourceName, key Key) *Instance {
 		return instance
 	}
 	if m.resources == nil {
-		m.resources, m.keyed = map[ResourceName][]*Instance{}, map[instanceName]*Instance{}
+		m.resources, m.instances = map[ResourceName][]*Instance{}, map[instanceName]*Instance{}
 	}
 	instance := m.newInstance(name, key)
 	m.resources[name] = append(m.resources[name], instance)
-	if key.Kind != NoKey || len(m.resources[name]) > 1 {
-		m.keyed[instanceName{name, key}] = instance
-	}
+	m.instances[instanceName{name, key}] = instance
 	return instance
 }
 

@@ -24,9 +24,8 @@ type Document struct {
 func Read(r io.Reader) iter.Seq[Document] {
 	return func(yield func(Document) bool) {
 		s := &scanner{stream: newStream(r)}
-		for {
-			document, ok := s.next()
-			if !ok || !yield(document) {
+		for !s.done {
+			if document := s.next(); (document.Plan != nil || document.Err != nil) && !yield(document) {
 				return
 			}
 		}
@@ -43,26 +42,24 @@ type scanner struct {
 	done          bool
 }
 
-func (s *scanner) next() (Document, bool) {
-	for !s.done {
-		atObject, damage := s.seekObject()
-		document := Document{Unit: s.log.unit(), Err: damage}
-		switch {
-		case damage != nil:
-			s.broken = true
-		case atObject:
-			document.Plan, document.Err = s.object()
-		default:
-			s.done = true
-			err := s.whatIsMissing()
-			return Document{Err: err}, err != nil
-		}
-		if s.stream.err == nil && (document.Plan != nil || document.Err != nil) {
-			s.found = true
-			return document, true
-		}
+// next returns an empty document for JSON that belongs to a log, and at a good end of the input.
+func (s *scanner) next() Document {
+	atObject, damage := s.seekObject()
+	document := Document{Unit: s.log.unit(), Err: damage}
+	switch {
+	case damage != nil:
+		s.broken = true
+	case atObject:
+		document.Plan, document.Err = s.object()
+	default:
+		s.done = true
+		return Document{Err: s.whatIsMissing()}
 	}
-	return Document{}, false
+	if s.stream.err != nil {
+		return Document{}
+	}
+	s.found = s.found || document.Plan != nil || document.Err != nil
+	return document
 }
 
 // whatIsMissing says, at the end of the input, why it held no plan or fewer than it tells of.
