@@ -15,7 +15,7 @@ func (r *Rule) Awaited(instance *planmodel.Instance) *Upstream {
 	}
 	var awaited Upstream
 	for _, earlier := range r.Graph.Before(NodeOf(resource)) {
-		if changes := r.above(earlier, within); changes != nil {
+		if changes := r.changes.atOrAbove(earlier, within); changes != nil {
 			awaited.Above = append(awaited.Above, changes)
 		}
 	}

@@ -74,9 +74,6 @@ type Graph struct {
 	before memo.Map[Node, []Node]
 }
 
-// NewGraph makes the graph of a configuration.
-func NewGraph(cfg *config.Config) *Graph { return &Graph{config: cfg} }
-
 // Edge leads to a node. A reference such as x[0] orders that one instance at apply, and then has its key.
 type Edge struct {
 	Node

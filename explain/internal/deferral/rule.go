@@ -3,6 +3,7 @@ package deferral
 import (
 	"slices"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
@@ -46,7 +47,7 @@ type Rule struct {
 	plan    *planmodel.Plan
 	config  *config.Config
 	changes *pendingChanges
-	waits   map[*config.Resource]*blockWaits
+	waits   memo.Map[*config.Resource, *blockWaits]
 }
 
 // wait is a dependency of a data source's block. It defers a read if a change is pending there.
@@ -65,17 +66,18 @@ type blockWaits struct {
 	all []wait
 	// differByInstance is false when every instance of the module has the same reasons, which are then kept under nil.
 	differByInstance bool
-	reasons          map[*planmodel.Module][]Reason
+	reasons          memo.Map[*planmodel.Module, []Reason]
 }
 
 // NewRule makes the rule for a configuration.
 func NewRule(plan *planmodel.Plan, cfg *config.Config) *Rule {
-	return (&Rule{Graph: NewGraph(cfg), plan: plan, config: cfg}).Counting((*planmodel.Instance).Pending)
+	return (&Rule{Graph: &Graph{config: cfg}, plan: plan, config: cfg}).Counting((*planmodel.Instance).Pending)
 }
 
 // Counting returns the same rule for a later plan, which has only some of this one's changes.
 func (r *Rule) Counting(pending func(*planmodel.Instance) bool) *Rule {
-	return &Rule{Graph: r.Graph, plan: r.plan, config: r.config, changes: newPendingChanges(r.plan, r.Graph, pending), waits: map[*config.Resource]*blockWaits{}}
+	changes := &pendingChanges{plan: r.plan, graph: r.Graph, pending: pending, above: map[viewpoint]*Upstream{}}
+	return &Rule{Graph: r.Graph, plan: r.plan, config: r.config, changes: changes}
 }
 
 // Reasons returns every ground on which a read waits. Instances share the list, so the caller must not change it.
@@ -92,12 +94,7 @@ func (r *Rule) Reasons(read *planmodel.Instance) []Reason {
 	if isRepeated := read.Module.Address != read.Module.Path; isRepeated && waits.differByInstance {
 		within = read.Module
 	}
-	reasons, ok := waits.reasons[within]
-	if !ok {
-		reasons = r.reasonsFrom(waits.all, within)
-		waits.reasons[within] = reasons
-	}
-	return reasons
+	return waits.reasons.Once(within, func() []Reason { return r.reasonsFrom(waits.all, within) })
 }
 
 // HasConditions is true when a precondition or postcondition widens what the data source waits for.
@@ -106,17 +103,14 @@ func (r *Rule) HasConditions(resource *config.Resource) bool {
 }
 
 func (r *Rule) waitsOf(resource *config.Resource) *blockWaits {
-	if r.waits[resource] == nil {
+	return r.waits.Once(resource, func() *blockWaits {
 		all := slices.Concat(r.ownWaits(resource), r.waitsOfCallers(resource.Module))
 		if r.HasConditions(resource) {
 			all = append(all, wait{reason: Reason{Route: ByCondition}, target: NodeOf(resource), isTransitive: true, staysInInstance: true})
 		}
-		r.waits[resource] = &blockWaits{
-			all: all, reasons: map[*planmodel.Module][]Reason{},
-			differByInstance: r.plan.Version.AtLeast(0, 15, 1) && slices.ContainsFunc(all, func(w wait) bool { return w.staysInInstance }),
-		}
-	}
-	return r.waits[resource]
+		staysInInstance := slices.ContainsFunc(all, func(w wait) bool { return w.staysInInstance })
+		return &blockWaits{all: all, differByInstance: staysInInstance && r.plan.Version.AtLeast(0, 15, 1)}
+	})
 }
 
 // ownWaits come from what a data source's block names.
@@ -176,7 +170,7 @@ func (r *Rule) reasonsFrom(waits []wait, module *planmodel.Module) (reasons []Re
 			within = nil
 		}
 		if w.isTransitive {
-			reason.Changes = r.above(w.target, within)
+			reason.Changes = r.changes.atOrAbove(w.target, within)
 		} else {
 			reason.Changes = r.changes.at(w.target, within)
 		}
@@ -185,11 +179,6 @@ func (r *Rule) reasonsFrom(waits []wait, module *planmodel.Module) (reasons []Re
 		}
 	}
 	return reasons
-}
-
-// above returns the pending changes at a node and at all that it waits for, as one module instance sees them.
-func (r *Rule) above(node Node, within *planmodel.Module) *Upstream {
-	return r.changes.atOrAbove(node, within)
 }
 
 // covers is true when the reasons already account for each change. Of two lists of one

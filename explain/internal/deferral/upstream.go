@@ -50,21 +50,17 @@ type pendingChanges struct {
 	graph   *Graph
 	pending func(*planmodel.Instance) bool
 
-	// byBlock and orphans sort the plan's changes on first use. An orphan is deleted because its block is gone.
-	byBlock    map[string][]*planmodel.Instance
+	// An orphan is deleted because its block is gone. These are listed by module on first use.
 	orphans    map[string][]*planmodel.Instance
 	orphanSets memo.Map[*config.Module, *Upstream]
-	own, above map[viewpoint]*Upstream
+	own        memo.Map[viewpoint, *Upstream]
+	above      map[viewpoint]*Upstream
 }
 
 // viewpoint is a node as one instance of a module sees it. Within is nil where all instances see the same.
 type viewpoint struct {
 	node   Node
 	within *planmodel.Module
-}
-
-func newPendingChanges(plan *planmodel.Plan, graph *Graph, pending func(*planmodel.Instance) bool) *pendingChanges {
-	return &pendingChanges{plan: plan, graph: graph, pending: pending, own: map[viewpoint]*Upstream{}, above: map[viewpoint]*Upstream{}}
 }
 
 func (p *pendingChanges) counts(instance *planmodel.Instance) bool {
@@ -93,29 +89,12 @@ func (p *pendingChanges) at(node Node, within *planmodel.Module) *Upstream {
 	if within != nil && within.Path != node.Module.Path {
 		within = nil
 	}
-	changes, ok := p.own[viewpoint{node, within}]
-	if !ok {
-		instances := within.Instances(node.resource)
+	return p.own.Once(viewpoint{node, within}, func() *Upstream {
 		if within == nil {
-			instances = p.ofBlock(node.Resource())
+			return p.setOf(p.plan.InstancesOf(node.Resource().Address()))
 		}
-		changes = p.setOf(instances)
-		p.own[viewpoint{node, within}] = changes
-	}
-	return changes
-}
-
-func (p *pendingChanges) ofBlock(resource *config.Resource) []*planmodel.Instance {
-	if p.byBlock == nil {
-		p.byBlock = map[string][]*planmodel.Instance{}
-		for _, instance := range p.plan.Changes {
-			if instance.Resource.IsManaged() {
-				block := instance.Block()
-				p.byBlock[block] = append(p.byBlock[block], instance)
-			}
-		}
-	}
-	return p.byBlock[resource.Address()]
+		return p.setOf(within.Instances(node.resource))
+	})
 }
 
 // orphansOf returns the orphans of a module, and of the modules that it no longer calls.

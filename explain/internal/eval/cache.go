@@ -12,7 +12,11 @@ import (
 // remember computes a value once.
 func remember[K comparable](cache *map[K]*Value, key K, compute func() Value) Value {
 	if value := (*cache)[key]; value != nil {
-		return finished(value)
+		if value.Data == cty.NilVal {
+			// One that is still being computed needs itself, which Terraform rejects.
+			return doubted(&report.Statement{Kind: report.Cycle})
+		}
+		return *value
 	}
 	if *cache == nil {
 		*cache = map[K]*Value{}
@@ -20,14 +24,6 @@ func remember[K comparable](cache *map[K]*Value, key K, compute func() Value) Va
 	value := &Value{}
 	(*cache)[key] = value
 	*value = compute()
-	return *value
-}
-
-// finished returns a remembered value. One that is still being computed needs itself, which Terraform rejects.
-func finished(value *Value) Value {
-	if value.Data == cty.NilVal {
-		return doubted(&report.Statement{Kind: report.Cycle})
-	}
 	return *value
 }
 

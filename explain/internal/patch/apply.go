@@ -104,11 +104,8 @@ func keepFormatted(name string, before, after []byte) []byte {
 	if extension := path.Ext(name); extension != ".tf" && extension != ".tofu" || !bytes.Equal(hclwrite.Format(body), body) {
 		return after
 	}
-	body, hasMark := bytes.CutPrefix(after, []byte(ByteOrderMark))
-	if hasMark {
-		return append([]byte(ByteOrderMark), hclwrite.Format(body)...)
-	}
-	return hclwrite.Format(body)
+	body = bytes.TrimPrefix(after, []byte(ByteOrderMark))
+	return slices.Concat(after[:len(after)-len(body)], hclwrite.Format(body))
 }
 
 // addLocals gives each place one locals block, and declares each name once in a folder.

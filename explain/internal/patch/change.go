@@ -121,7 +121,7 @@ func (c *Change) AddToList(block *hclsyntax.Block, name string, items []string) 
 
 // ThroughLocal declares a local for an expression in front of a block, and returns the reference to it.
 func (c *Change) ThroughLocal(module *config.Module, before *hclsyntax.Block, wanted, expr string) string {
-	name := c.source.LocalName(module, wanted, expr)
+	name := c.source.FreeName(module, "local", wanted, expr, func(name string) bool { return module.Locals[name] != nil })
 	file := before.TypeRange.Filename
 	c.locals = append(c.locals, newLocal{file, withLeadComments(c.source.files[file], before.TypeRange.Start.Byte), name, expr})
 	return "local." + name

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel/config"
 )
@@ -24,10 +25,9 @@ type Source struct {
 	// blocks holds the top-level blocks of each open file, in order.
 	blocks map[string]hclsyntax.Blocks
 	// opened holds the outcome of opening each folder, and uses the uses in it by what they name.
-	opened   map[string]error
-	uses     map[string]map[string][]Use
-	useAt    map[hcl.Range]Use
-	writable map[string]error
+	opened memo.Map[string, error]
+	uses   map[string]map[string][]Use
+	useAt  map[hcl.Range]Use
 	// names holds the names given out so far, by folder and purpose. taken holds them by folder and name.
 	names map[[2]string]string
 	taken map[[2]string]bool
@@ -36,8 +36,8 @@ type Source struct {
 // NewSource reads nothing until it is asked.
 func NewSource(cfg *config.Config) *Source {
 	return &Source{
-		config: cfg, files: map[string][]byte{}, blocks: map[string]hclsyntax.Blocks{}, opened: map[string]error{},
-		uses: map[string]map[string][]Use{}, useAt: map[hcl.Range]Use{}, writable: map[string]error{},
+		config: cfg, files: map[string][]byte{}, blocks: map[string]hclsyntax.Blocks{},
+		uses: map[string]map[string][]Use{}, useAt: map[hcl.Range]Use{},
 		names: map[[2]string]string{}, taken: map[[2]string]bool{},
 	}
 }
@@ -48,16 +48,13 @@ func (s *Source) Open(module *config.Module) error {
 	case s.config.Tree == nil:
 		return Refuse(report.Statement{Kind: report.NoSourceToPatch})
 	case module.Downloaded:
-		return Refuse(report.Statement{Kind: report.IsDownloaded, Subject: module.Path})
+		return RefuseFor(report.IsDownloaded, module.Path)
 	case !module.HasSource || !module.OnDisk:
-		return Refuse(report.Statement{Kind: report.NotOnDisk, Subject: module.Path})
+		return RefuseFor(report.NotOnDisk, module.Path)
 	case module.Unmodelled != nil:
-		return Refuse(report.Statement{Kind: report.NotUnderstood, Subject: module.Path})
+		return RefuseFor(report.NotUnderstood, module.Path)
 	}
-	if _, ok := s.opened[module.Dir]; !ok {
-		s.opened[module.Dir] = s.load(module)
-	}
-	return s.opened[module.Dir]
+	return s.opened.Once(module.Dir, func() error { return s.load(module) })
 }
 
 func (s *Source) load(module *config.Module) error {
@@ -65,7 +62,7 @@ func (s *Source) load(module *config.Module) error {
 	for _, file := range module.Files {
 		content, err := s.config.Tree.ReadFile(file.Name)
 		if err != nil || !bytes.Equal(content, file.Content) {
-			return Refuse(report.Statement{Kind: report.FileNotAsPlanned, Subject: file.Name})
+			return RefuseFor(report.FileNotAsPlanned, file.Name)
 		}
 		s.files[file.Name], s.blocks[file.Name] = content, file.Syntax().Blocks
 		s.collectUses(module.Dir, file)
@@ -79,10 +76,10 @@ func (s *Source) Editable(module *config.Module, declaration config.Declaration,
 		return nil, err
 	}
 	if declaration.Block == nil {
-		return nil, Refuse(report.Statement{Kind: report.JSONOrOverride, Subject: name})
+		return nil, RefuseFor(report.JSONOrOverride, name)
 	}
 	if declaration.Unmodelled != nil {
-		return nil, Refuse(report.Statement{Kind: report.NotUnderstood, Subject: name})
+		return nil, RefuseFor(report.NotUnderstood, name)
 	}
 	return declaration.Block, nil
 }
@@ -105,13 +102,6 @@ func (s *Source) IsOpen(name string) bool { return s.blocks[name] != nil }
 
 // CheckWritable refuses a file that a link leads to, since others may share it, and one that a tool manages.
 func (s *Source) CheckWritable(name string) error {
-	if _, ok := s.writable[name]; !ok {
-		s.writable[name] = s.whyNotWritable(name)
-	}
-	return s.writable[name]
-}
-
-func (s *Source) whyNotWritable(name string) error {
 	tree, target := s.config.Tree, name
 	if s.files[name] == nil {
 		target = path.Dir(name)
@@ -121,9 +111,9 @@ func (s *Source) whyNotWritable(name string) error {
 	case err != nil:
 		return Refuse(report.Statement{Kind: report.CannotEdit, Subject: name, Detail: err.Error()})
 	case resolved != tree.Absolute(target) || s.files[name] == nil && tree.IsLink(name):
-		return Refuse(report.Statement{Kind: report.BehindLink, Subject: name})
+		return RefuseFor(report.BehindLink, name)
 	case strings.Contains("/"+name, "/.terraform/") || strings.Contains(tree.Absolute(name), ".terragrunt-cache"):
-		return Refuse(report.Statement{Kind: report.IsACopy, Subject: name})
+		return RefuseFor(report.IsACopy, name)
 	}
 	return nil
 }
@@ -155,11 +145,6 @@ func (s *Source) blocksBetween(file string, start, end int) hclsyntax.Blocks {
 }
 
 var notInName = regexp.MustCompile(`[^\pL\pN_-]+`)
-
-// LocalName gives an expression a name that no local of the module has.
-func (s *Source) LocalName(module *config.Module, wanted, expr string) string {
-	return s.FreeName(module, "local", wanted, expr, func(name string) bool { return module.Locals[name] != nil })
-}
 
 // FreeName returns a name for something new of some sort in a module's folder. One purpose always gets the same name.
 func (s *Source) FreeName(module *config.Module, sort, wanted, purpose string, exists func(name string) bool) string {

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -80,25 +79,7 @@ func (d difference) othersFit(row provider.Quirk) bool {
 	return allFit(row.With, d.earlier) && allFit(row.WithPlanned, d.Instance.Planned())
 }
 
-var (
-	placeholder = regexp.MustCompile(`\{[a-z][a-z0-9_]*\}`)
-	// compiled holds the patterns that have no placeholder.
-	compiled sync.Map
-)
-
-func (d difference) compile(pattern string) (*regexp.Regexp, error) {
-	if known, ok := compiled.Load(pattern); ok {
-		return known.(*regexp.Regexp), nil
-	}
-	filled := placeholder.ReplaceAllStringFunc(pattern, func(name string) string {
-		return regexp.QuoteMeta(planmodel.TextOf(d.earlier.Get(strings.Trim(name, "{}"))))
-	})
-	expression, err := regexp.Compile(filled)
-	if err == nil && filled == pattern {
-		compiled.Store(pattern, expression)
-	}
-	return expression, err
-}
+var placeholder = regexp.MustCompile(`\{[a-z][a-z0-9_]*\}`)
 
 // captures matches a value against a pattern, and returns what its groups take.
 func (d difference) captures(pattern string, value cty.Value) (groups []string, ok bool) {
@@ -106,7 +87,9 @@ func (d difference) captures(pattern string, value cty.Value) (groups []string, 
 		return nil, true
 	}
 	// A value that is filled in can make a pattern too large, which then matches nothing.
-	expression, err := d.compile(pattern)
+	expression, err := regexp.Compile(placeholder.ReplaceAllStringFunc(pattern, func(name string) string {
+		return regexp.QuoteMeta(planmodel.TextOf(d.earlier.Get(strings.Trim(name, "{}"))))
+	}))
 	if err != nil {
 		return nil, false
 	}

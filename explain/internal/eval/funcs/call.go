@@ -15,7 +15,7 @@ import (
 // A panic in a library's function is an error, as it is in Terraform: bad input such as cidrsubnet(net, -20, 1)
 // causes even runtime errors there. A panic in a function of this package is a bug, and stays a panic.
 func Call(name string, args []cty.Value) (result cty.Value, err error) {
-	parameters, converted := parametersOf()[name], make([]cty.Value, len(args))
+	parameters, converted := parametersOf(name), make([]cty.Value, len(args))
 	for n, arg := range args {
 		if converted[n], err = Convert(arg, parameters[min(n, len(parameters)-1)].Type); err != nil {
 			return cty.NilVal, err

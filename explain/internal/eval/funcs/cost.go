@@ -27,7 +27,7 @@ func ReadsNumbers(name string) bool {
 	case "format", "formatlist", "parseint":
 		return true
 	}
-	return slices.ContainsFunc(parametersOf()[name], func(parameter function.Parameter) bool {
+	return slices.ContainsFunc(parametersOf(name), func(parameter function.Parameter) bool {
 		return parameter.Type == cty.Number || parameter.Type.IsListType() && parameter.Type.ElementType() == cty.Number
 	})
 }

@@ -61,7 +61,7 @@ var Table = sync.OnceValue(func() map[string]function.Function {
 
 // CollectionWanted returns the type to which a function converts one of its arguments, if that is a collection.
 func CollectionWanted(name string, position int) (cty.Type, bool) {
-	parameters := parametersOf()[name]
+	parameters := parametersOf(name)
 	switch {
 	case name == "tolist" || name == "toset":
 		return cty.List(cty.DynamicPseudoType), true
@@ -77,17 +77,14 @@ func CollectionWanted(name string, position int) (cty.Type, bool) {
 	return want, want.IsCollectionType()
 }
 
-// parametersOf lists each function's parameters, with a variadic one last.
-var parametersOf = sync.OnceValue(func() map[string][]function.Parameter {
-	parameters := map[string][]function.Parameter{}
-	for name, definition := range Table() {
-		parameters[name] = definition.Params()
-		if variadic := definition.VarParam(); variadic != nil {
-			parameters[name] = append(parameters[name], *variadic)
-		}
+// parametersOf lists a function's parameters, with a variadic one last.
+func parametersOf(name string) []function.Parameter {
+	definition := Table()[name]
+	if variadic := definition.VarParam(); variadic != nil {
+		return append(definition.Params(), *variadic)
 	}
-	return parameters
-})
+	return definition.Params()
+}
 
 // define makes a function whose parameters have the given types.
 func define(result cty.Type, compute func(args []cty.Value) (cty.Value, error), parameters ...cty.Type) function.Function {
