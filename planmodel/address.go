@@ -142,8 +142,8 @@ func CutResource(steps []Step) (name ResourceName, key Key, rest []Step, ok bool
 	return name, steps[1].Key, steps[2:], true
 }
 
-// splitInstance takes the address of a resource instance apart.
-func splitInstance(address string) (modules []Step, name ResourceName, key Key, err error) {
+// SplitInstance takes the address of a resource instance apart.
+func SplitInstance(address string) (modules []Step, name ResourceName, key Key, err error) {
 	steps, err := SplitAddress(address)
 	modules, steps = CutModules(steps)
 	name, key, rest, ok := CutResource(steps)

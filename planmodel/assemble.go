@@ -99,7 +99,7 @@ func (p *Plan) addRelevant(resource string, path Path) {
 }
 
 func (p *Plan) instanceAt(address string) (*Instance, error) {
-	calls, name, key, err := splitInstance(address)
+	calls, name, key, err := SplitInstance(address)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package planmodel
 
 import (
 	"maps"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,6 +70,12 @@ func Text(v cty.Value) (string, bool) {
 	}
 	if v.Type() == cty.String {
 		return v.AsString(), true
+	}
+	if v.Type() == cty.Number {
+		// cty takes microseconds to print a whole number. It may round one that is past the digits of a float64.
+		if whole, accuracy := v.AsBigFloat().Int64(); accuracy == big.Exact && 0 < whole && whole < 1<<53 {
+			return strconv.FormatInt(whole, 10), true
+		}
 	}
 	text, err := convert.Convert(v, cty.String)
 	if err != nil {

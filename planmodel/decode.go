@@ -55,7 +55,7 @@ func (d *planDecoder) decode() error {
 		case "prior_state":
 			return d.within("values", func() error { return d.within("root_module", d.stateModule) })
 		case "planned_values", "values":
-			return d.skipInPieces()
+			return dec.SkipValue()
 		case "configuration":
 			return jsonscan.Decode(dec, &plan.Configuration)
 		case "relevant_attributes":
@@ -83,24 +83,6 @@ func (d *planDecoder) within(member string, decode func() error) error {
 	return jsonscan.Members(d.dec, func(name []byte) error {
 		if string(name) == member {
 			return decode()
-		}
-		return jsonscan.Skip(d.dec)
-	})
-}
-
-// skipInPieces skips a tree of modules a resource at a time, which is fast and buffers little.
-func (d *planDecoder) skipInPieces() error {
-	if d.dec.PeekKind() != '{' {
-		return jsonscan.Skip(d.dec)
-	}
-	return jsonscan.Members(d.dec, func(name []byte) error {
-		switch string(name) {
-		case "root_module":
-			return d.skipInPieces()
-		case "child_modules":
-			return jsonscan.Elements(d.dec, d.skipInPieces)
-		case "resources":
-			return jsonscan.Elements(d.dec, func() error { return jsonscan.Skip(d.dec) })
 		}
 		return jsonscan.Skip(d.dec)
 	})

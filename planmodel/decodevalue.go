@@ -69,9 +69,6 @@ func isModest(number []byte) bool {
 }
 
 func decodeMirrored(raw, mirror []byte) cty.Value {
-	if len(mirror) == 0 {
-		return DecodeValue(raw)
-	}
 	return withUnknowns(DecodeValue(raw), DecodeValue(mirror))
 }
 

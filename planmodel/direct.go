@@ -140,7 +140,7 @@ func (r *directReader) readChange(instance message, isDrift bool) (err error) {
 		Address: addressOf(instance), Deposed: instance.text(instanceDeposed), PreviousAddress: instance.text(instancePrevious), Reason: reason,
 		Change: changeBody{Actions: actions, BeforeSensitive: marksIn(encoded, changeBeforeSensitive), AfterSensitive: marksIn(encoded, changeAfterSensitive)},
 	}
-	modules, name, _, _ := splitInstance(entry.Address)
+	modules, name, _, _ := SplitInstance(entry.Address)
 	switch {
 	case actions == nil || !isKnown || len(values) == 0 || !instance.hasOnly(knownInInstance) || !encoded.hasOnly(knownInChange):
 		return errUnknownContent

@@ -51,9 +51,6 @@ type Path []Key
 
 // String gives the path as it would follow a resource's address.
 func (p Path) String() string {
-	if len(p) == 1 {
-		return p[0].Name
-	}
 	var text strings.Builder
 	for n, key := range p {
 		switch {

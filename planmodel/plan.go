@@ -180,7 +180,7 @@ func (p *Plan) ModuleAt(calls []Step) *Module {
 
 // Find returns the instance with the given address, or nil.
 func (p *Plan) Find(address string) *Instance {
-	calls, name, key, err := splitInstance(address)
+	calls, name, key, err := SplitInstance(address)
 	if err != nil {
 		return nil
 	}

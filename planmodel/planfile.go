@@ -107,6 +107,6 @@ func (s *SavedPlan) IsOriginOf(plan *Plan) bool {
 func (s *SavedPlan) Fits(plan *Plan) bool { return s.differenceFrom(plan) == "" }
 
 func isDataAddress(address string) bool {
-	_, name, _, _ := splitInstance(address)
+	_, name, _, _ := SplitInstance(address)
 	return name.IsData()
 }

@@ -110,9 +110,7 @@ func (l *surroundingLog) planWithoutJSON() error {
 	if l.endsInEvents {
 		return errEventStream
 	}
-	if len(l.announced) > 0 {
-		slices.Sort(l.planned)
-	}
+	slices.Sort(l.planned)
 	for _, address := range l.announced {
 		if _, isPlanned := slices.BinarySearch(l.planned, address); !isPlanned {
 			return fmt.Errorf("a human-readable plan in the input changes %s, and no plan JSON does: %s", address, howToPlan)

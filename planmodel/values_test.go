@@ -50,7 +50,7 @@ func TestValuesAreReadBackInAnyLayout(t *testing.T) {
 	})
 }
 
-func TestObjectsThatShareTheirNamesKeepTheirOwnValues(t *testing.T) {
+func TestObjectsWithTheSameNamesKeepTheirOwnValues(t *testing.T) {
 	known := newValues([]byte(`{"tags":{"a":"1"},"id":"x","id":"second"}`), nil, nil)
 	partly := newValues([]byte(`{"tags":{"a":"1"},"id":"y","id":"second"}`), []byte(`{"tags":{"b":true}}`), nil)
 	reordered := newValues([]byte(`{"id":"z","tags":{"a":"2"}}`), nil, nil)

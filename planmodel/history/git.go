@@ -117,7 +117,8 @@ func (r *objectReader) read(name string) (object, error) {
 	_, _ = io.WriteString(r.asks, name+"\n")
 	header, err := r.answers.ReadString('\n')
 	if err != nil {
-		return object{}, r.failure()
+		r.stop()
+		return object{}, ErrMissing
 	}
 	fields := strings.Fields(header)
 	size, err := strconv.Atoi(fields[len(fields)-1])
@@ -130,13 +131,8 @@ func (r *objectReader) read(name string) (object, error) {
 	}
 	content := make([]byte, size+len("\n"))
 	if _, err := io.ReadFull(r.answers, content); err != nil {
-		return object{}, r.failure()
+		r.stop()
+		return object{}, ErrMissing
 	}
 	return object{id: fields[0], content: content[:size]}, nil
-}
-
-// failure is for a process that has ended.
-func (r *objectReader) failure() error {
-	r.stop()
-	return ErrMissing
 }

@@ -39,6 +39,8 @@ type Script struct {
 	Text string
 	// Layers name the encodings, outermost first.
 	Layers string
+	// encoded holds the value under each of them.
+	encoded []string
 }
 
 // Decode takes off base64, gzip, a BOM and UTF-16.
@@ -54,27 +56,19 @@ func decode(value string, budget *int) (Script, error) {
 		if err != nil || layer == "" {
 			return script, err
 		}
-		script = Script{string(inner), script.Layers + layer + " "}
+		script = Script{string(inner), script.Layers + layer + " ", append(script.encoded, script.Text)}
 	}
 	return script, nil
 }
 
 // Layers returns a value, and what is left of it as each encoding is taken off. Base64 of binary data counts too.
 func Layers(value string) ([]string, error) {
-	layers, budget := []string{value}, budgetFor(value)
-	for range maxLayers {
-		inner, layer, err := peel([]byte(value), &budget)
-		if err != nil {
-			return nil, err
-		}
-		if layer == "" {
-			break
-		}
-		value = string(inner)
-		layers = append(layers, value)
+	script, err := Decode(value)
+	if err != nil {
+		return nil, err
 	}
-	binary, _ := base64.StdEncoding.DecodeString(value)
-	return append(layers, string(binary)), nil
+	binary, _ := base64.StdEncoding.DecodeString(script.Text)
+	return append(script.encoded, script.Text, string(binary)), nil
 }
 
 func isGzip(data []byte) bool { return bytes.HasPrefix(data, []byte{0x1f, 0x8b}) }

@@ -44,7 +44,7 @@ type collectionCache struct {
 func (v Value) withNewCache() Value {
 	v.cache = nil
 	if v.size >= largeSize && !v.Data.Type().IsPrimitiveType() {
-		v.cache = &collectionCache{}
+		v.cache = &collectionCache{elements: map[planmodel.Key]Value{}}
 	}
 	return v
 }

@@ -23,9 +23,6 @@ func (v Value) element(key planmodel.Key, data cty.Value) Value {
 	}
 	element = v.newElement(key, data)
 	if element.cache != nil {
-		if v.cache.elements == nil {
-			v.cache.elements = map[planmodel.Key]Value{}
-		}
 		v.cache.elements[key] = element
 	}
 	return element

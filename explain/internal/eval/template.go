@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"math/big"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -19,7 +17,7 @@ func (f frame) concatenate(parts []Value) (Value, error) {
 	var pieces []string
 	size := 0
 	for n := range parts {
-		piece, ok := textOf(parts[n].Data)
+		piece, ok := planmodel.Text(parts[n].Data)
 		if ok {
 			pieces = append(pieces, piece)
 		} else if parts[n].Data.IsKnown() {
@@ -42,20 +40,10 @@ func (f frame) concatenate(parts []Value) (Value, error) {
 	return value, nil
 }
 
-// textOf is planmodel.Text with a short cut for whole numbers, which cty takes microseconds to print.
-func textOf(data cty.Value) (string, bool) {
-	if data.Type() == cty.Number && data.IsKnown() && !data.IsNull() {
-		if whole, accuracy := data.AsBigFloat().Int64(); accuracy == big.Exact && whole != 0 {
-			return strconv.FormatInt(whole, 10), true
-		}
-	}
-	return planmodel.Text(data)
-}
-
 // fragmentsOf returns the text that a string made of the parts is sure to hold.
 func fragmentsOf(parts []Value) (fragments []string) {
 	for _, part := range parts {
-		piece, isKnown := textOf(part.Data)
+		piece, isKnown := planmodel.Text(part.Data)
 		switch {
 		case isKnown && isExact(part):
 			fragments = append(fragments, piece)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 )
@@ -140,13 +141,8 @@ func (v Value) passedThrough(hop Origin) Value {
 	if v.Origin == nil {
 		return v
 	}
-	hops := map[*Origin]*Origin{nil: nil}
-	return v.mapOrigins(func(origin *Origin) *Origin {
-		if _, ok := hops[origin]; !ok {
-			hops[origin] = hop.from(origin)
-		}
-		return hops[origin]
-	})
+	hops := memo.Map[*Origin, *Origin]{nil: nil}
+	return v.mapOrigins(func(origin *Origin) *Origin { return hops.Once(origin, func() *Origin { return hop.from(origin) }) })
 }
 
 // convertedTo gives the value other data of the same shape, as a conversion does.

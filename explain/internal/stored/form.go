@@ -69,9 +69,6 @@ func (f Form) Element(index int) Form {
 
 // Route spells a path as the provider tables do: names between slashes, without indexes.
 func Route(path planmodel.Path) string {
-	if len(path) == 1 {
-		return path[0].Name
-	}
 	var names []string
 	for _, key := range path {
 		if key.Kind == planmodel.NameKey {

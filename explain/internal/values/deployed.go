@@ -78,9 +78,7 @@ const (
 func (s *secrets) marksOn(instance *planmodel.Instance) markEvidence {
 	evidence := marksAreComplete
 	for _, block := range instance.StateDependencies() {
-		steps, _ := planmodel.SplitAddress(block)
-		_, rest := planmodel.CutModules(steps)
-		name, _, _, _ := planmodel.CutResource(rest)
+		_, name, _, _ := planmodel.SplitInstance(block)
 		instances := s.Plan.InstancesOf(block)
 		switch kind := provider.LookupOf(name.Type).Kind; {
 		case !name.IsData():
