@@ -44,7 +44,7 @@ type stateEntry struct {
 }
 
 func (p *Plan) addChange(entry *changeEntry, isDrift bool) error {
-	address, change := entry.Address, newChange(entry)
+	address, change := entry.Address, p.newChange(entry)
 	instance, err := p.instanceAt(address)
 	switch {
 	case isDrift && address == "":
@@ -75,12 +75,12 @@ func (p *Plan) addChange(entry *changeEntry, isDrift bool) error {
 }
 
 // newChange gives one that does nothing, as most in a large plan do, the same values on both sides.
-func newChange(entry *changeEntry) *Change {
+func (p *Plan) newChange(entry *changeEntry) *Change {
 	body := &entry.Change
-	after := newValues(body.After, body.Unknown, body.AfterSensitive)
+	after := p.layouts.newValues(body.After, body.Unknown, body.AfterSensitive)
 	change := &Change{Actions: body.Actions, Reason: entry.Reason, Importing: body.Importing != nil, Before: after, After: after}
 	if !change.Actions.NoOp() {
-		change.Before = newValues(body.Before, nil, body.BeforeSensitive)
+		change.Before = p.layouts.newValues(body.Before, nil, body.BeforeSensitive)
 	}
 	for _, path := range body.ReplacePaths {
 		// An element of a set is named by its whole value, which is no key, and the path ends there.
@@ -122,7 +122,7 @@ func (p *Plan) addState(moduleAddress string, entries []*stateEntry) error {
 		}
 		instance := module.ensureInstance(ResourceName{entry.Mode, entry.Type, entry.Name}, entry.Key)
 		instance.tainted, instance.dependsOn = entry.Tainted, entry.DependsOn
-		instance.state = newValues(entry.Values, nil, entry.Sensitive)
+		instance.state = p.layouts.newValues(entry.Values, nil, entry.Sensitive)
 	}
 	return nil
 }

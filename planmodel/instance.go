@@ -132,7 +132,7 @@ func (i *Instance) Deferred() bool {
 	if !i.does(tfjson.ActionRead) || i.Change.Reason == tfjson.ActionReasonReadBecauseCheckNested {
 		return false
 	}
-	return i.Change.Reason != "" || i.Change.After == nil || bytes.Contains(i.Change.After.unknown, []byte("true"))
+	return i.Change.Reason != "" || i.Change.After == nil || bytes.Contains(i.Change.After.unknownMirror(), []byte("true"))
 }
 
 // Tainted is true when the deployed object is marked as damaged, so that no plan keeps it.

@@ -35,20 +35,35 @@ func (m MadeUp) ListChanges() {
 // MadeUpValues makes the values of an object. Only the attributes for which afterApply is true are unknown
 // to Terraform. Any other unknown value stands for one that Terraform has and the source does not show.
 func MadeUpValues(values map[string]cty.Value, afterApply map[string]bool) *Values {
-	made := &Values{attributes: []attribute{}}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		attr := attribute{name: name, decoded: new(values[name])}
+	names := slices.Sorted(maps.Keys(values))
+	made := &Values{indexed: &indexed{names: names, attributes: make([]attribute, len(names))}}
+	wholly := made.appendText("true")
+	for n, name := range names {
+		made.keep(&made.attributes[n], values[name])
 		if afterApply[name] {
-			attr.mirror = []byte("true")
+			made.attributes[n].mirror = wholly
 		}
-		made.attributes = append(made.attributes, attr)
 	}
 	return made
 }
 
 // With returns a copy of made-up values in which one attribute has the given JSON.
 func (v *Values) With(name, json string) *Values {
-	other := &Values{attributes: slices.Clone(v.attributes)}
-	*other.ensure(name) = attribute{name: name, text: []byte(json)}
-	return other
+	other := *v
+	other.indexed = &indexed{names: slices.Clone(v.names), attributes: slices.Clone(v.attributes), decoded: slices.Clip(v.decoded)}
+	at, isPresent := slices.BinarySearch(other.names, name)
+	if !isPresent {
+		other.names, other.attributes = slices.Insert(other.names, at, name), slices.Insert(other.attributes, at, attribute{})
+	}
+	other.attributes[at] = attribute{value: other.appendText(json)}
+	other.keep(&other.attributes[at], DecodeValue([]byte(json)))
+	return &other
+}
+
+// appendText adds text where an attribute can point to it. Made-up values have no mirrors, so those stay empty.
+func (v *Values) appendText(text string) span {
+	start := uint32(len(v.text))
+	v.text = slices.Concat(v.text, []byte(text))
+	v.unknownAt, v.sensitiveAt = uint32(len(v.text)), uint32(len(v.text))
+	return span{start, v.unknownAt}
 }

@@ -36,6 +36,7 @@ type Plan struct {
 	// Saved is nil until a saved plan is attached.
 	Saved *SavedPlan
 
+	layouts layouts
 	// Each index is built when it is first asked for.
 	blocks map[string][]*Instance
 	types  map[ResourceType][]*Instance
@@ -126,7 +127,7 @@ func (m *Module) ensureChild(step Step) *Module {
 func newPlan() *Plan {
 	root := &Module{numbered: new(int)}
 	return &Plan{
-		Root: root, Variables: map[string]cty.Value{}, DataWithConditions: map[string]bool{},
+		Root: root, Variables: map[string]cty.Value{}, DataWithConditions: map[string]bool{}, layouts: layouts{},
 	}
 }
 

@@ -205,7 +205,7 @@ func (p *Plan) adopt(saved *SavedPlan) {
 		instance.DeployedBy = stored.Provider
 		if name.IsData() {
 			values, sensitive := stored.asPlanned()
-			instance.previous = newValues(values, nil, sensitive)
+			instance.previous = p.layouts.newValues(values, nil, sensitive)
 		}
 	})
 }
@@ -238,7 +238,7 @@ func (s *SavedPlan) differenceFrom(plan *Plan) string {
 		case instance == nil:
 			reason = fmt.Sprintf("its state has %q, and the JSON does not", name)
 		case instance.Pending() && instance.Deployed() != nil:
-			if !Identical(newValues(stored.Attributes, nil, nil).Get("id"), instance.Deployed().Get("id")) {
+			if !Identical(plan.layouts.newValues(stored.Attributes, nil, nil).Get("id"), instance.Deployed().Get("id")) {
 				reason = fmt.Sprintf("%q is another object in it", instance.Address())
 			}
 		}

@@ -3,9 +3,7 @@ package planmodel
 import (
 	"bytes"
 	"slices"
-	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfexplain/planmodel/jsonscan"
@@ -17,31 +15,54 @@ var Null = cty.NullVal(cty.DynamicPseudoType)
 // Values is one object of a plan or state. Each attribute is decoded when it is first asked for.
 // Plan JSON has no types: lists and sets become tuples, and maps become objects. A nil *Values is empty.
 type Values struct {
-	// known is the object's JSON. The other two mirror it, and hold true at the parts that are unknown and sensitive.
-	known, unknown, sensitive []byte
-	// attributes are in order of name. They are nil until one is asked for, which for most objects is never.
+	// text is the object's JSON, and then two mirrors, which hold true at the parts that are unknown and sensitive.
+	text                   []byte
+	unknownAt, sensitiveAt uint32
+	layouts                layouts
+	// indexed is nil until an attribute is asked for, which for most objects is never.
+	*indexed
+}
+
+// indexed is what has been worked out from an object's JSON.
+type indexed struct {
+	// names are in order, and attributes has an entry for each.
+	names      []string
 	attributes []attribute
+	decoded    []cty.Value
 	// differences are from the values in differsFrom, since several analyses ask for the same ones.
 	differsFrom *Values
 	differences []string
 }
 
+// attribute says where one is in the JSON. It holds no pointer, since a large plan has millions for the collector to pass over.
 type attribute struct {
-	name string
-	// These are parts of the object's JSON. The mirror is nil if all of the value is known.
-	text, mirror []byte
-	decoded      *cty.Value
+	// These lie in text. The mirror is empty if all of the value is known.
+	value, mirror span
+	// decodedAt counts from 1, and is 0 for a value that has not been decoded.
+	decodedAt uint32
 }
 
-func newValues(known, unknown, sensitive []byte) *Values {
-	if jsontext.Value(known).Kind() != '{' {
+// span is a stretch of an object's text.
+type span struct{ start, end uint32 }
+
+func (s span) in(text []byte) []byte { return text[s.start:s.end:s.end] }
+
+func (s span) isEmpty() bool { return s.start == s.end }
+
+func (l layouts) newValues(known, unknown, sensitive []byte) *Values {
+	known = bytes.TrimSpace(known)
+	if len(known) == 0 || known[0] != '{' {
 		return nil
 	}
 	if !flagged(sensitive) {
 		sensitive = nil
 	}
-	return &Values{known: known, unknown: unknown, sensitive: sensitive}
+	return &Values{text: slices.Concat(known, unknown, sensitive), unknownAt: uint32(len(known)), sensitiveAt: uint32(len(known) + len(unknown)), layouts: l}
 }
+
+func (v *Values) unknownMirror() []byte { return v.text[v.unknownAt:v.sensitiveAt] }
+
+func (v *Values) sensitiveMirror() []byte { return v.text[v.sensitiveAt:] }
 
 // flagged is true when a mirror holds a true anywhere.
 func flagged(mirror []byte) bool {
@@ -56,70 +77,81 @@ func flagged(mirror []byte) bool {
 	}
 }
 
-// eachMember visits the members of validated JSON, and is false if that is no object.
-func eachMember(object []byte, visit func(name string, value []byte)) bool {
-	dec := jsonscan.Over(object)
-	return jsonscan.Members(dec, func(name []byte) error {
-		value, err := dec.ReadValue()
-		visit(string(name), value)
-		return err
-	}) == nil
-}
+// none is the index of a nil *Values.
+var none = &indexed{}
 
-func (v *Values) all() []attribute {
+func (v *Values) index() *indexed {
 	if v == nil {
-		return nil
+		return none
 	}
-	if v.attributes == nil {
-		found := make([]attribute, 0, 128)
-		eachMember(v.known, func(name string, text []byte) { found = append(found, attribute{name: name, text: text}) })
-		slices.SortStableFunc(found, func(a, b attribute) int { return strings.Compare(a.name, b.name) })
-		// Of two members with one name, the first counts.
-		v.attributes = slices.Clone(slices.CompactFunc(found, func(a, b attribute) bool { return a.name == b.name }))
-		// An attribute that is wholly unknown is in the mirror alone.
-		eachMember(v.unknown, func(name string, mirror []byte) {
-			if flagged(mirror) {
-				v.ensure(name).mirror = mirror
+	if v.indexed == nil {
+		v.indexed = v.newIndex()
+	}
+	return v.indexed
+}
+
+// newIndex takes names from the mirror too, since an attribute that is wholly unknown is there alone.
+func (v *Values) newIndex() *indexed {
+	// Most objects fit, so that these stay on the stack.
+	listed, found := make([]byte, 0, 4096), make([]attribute, 0, 192)
+	// One decoder reads the object and then the mirror. The text has been validated.
+	dec := jsonscan.Over(v.text[:v.sensitiveAt])
+	for _, isMirror := range []bool{false, true} {
+		for opening, _ := dec.ReadToken(); opening.Kind() == '{' && dec.PeekKind() == '"'; {
+			name, _ := dec.ReadValue()
+			raw, _ := dec.ReadValue()
+			switch at := (span{uint32(dec.InputOffset()) - uint32(len(raw)), uint32(dec.InputOffset())}); {
+			case !isMirror:
+				listed, found = append(listed, name...), append(found, attribute{value: at})
+			case flagged(raw):
+				listed, found = append(listed, name...), append(found, attribute{mirror: at})
 			}
-		})
+		}
+		_, _ = dec.ReadToken()
 	}
-	return v.attributes
+	layout := v.layouts.of(listed)
+	attributes := make([]attribute, len(layout.names))
+	// Of two members with one name, the first counts.
+	for n, position := range slices.Backward(layout.positions) {
+		if found[n].mirror.isEmpty() {
+			attributes[position].value = found[n].value
+		} else {
+			attributes[position].mirror = found[n].mirror
+		}
+	}
+	return &indexed{names: layout.names, attributes: attributes}
 }
 
-func (v *Values) search(name string) (at int, ok bool) {
-	return slices.BinarySearchFunc(v.all(), name, func(attr attribute, name string) int { return strings.Compare(attr.name, name) })
-}
-
-func (v *Values) ensure(name string) *attribute {
-	at, ok := v.search(name)
+func (v *Values) find(name string) *attribute {
+	at, ok := slices.BinarySearch(v.index().names, name)
 	if !ok {
-		v.attributes = slices.Insert(v.attributes, at, attribute{name: name})
+		return nil
 	}
 	return &v.attributes[at]
 }
 
-func (v *Values) find(name string) *attribute {
-	if at, ok := v.search(name); ok {
-		return &v.attributes[at]
-	}
-	return nil
-}
-
 // Names returns the attributes' names in order.
-func (v *Values) Names() []string { return v.NamesThat(func(string) bool { return true }) }
+func (v *Values) Names() []string { return slices.Clone(v.index().names) }
 
 // NamesThat returns, in order, the names that pass a test.
 func (v *Values) NamesThat(passes func(name string) bool) (names []string) {
-	for _, attr := range v.all() {
-		if passes(attr.name) {
-			names = append(names, attr.name)
+	for _, name := range v.index().names {
+		if passes(name) {
+			names = append(names, name)
 		}
 	}
 	return names
 }
 
 // UnknownNames returns, in order, the names of the attributes that are Unknown.
-func (v *Values) UnknownNames() []string { return v.NamesThat(v.Unknown) }
+func (v *Values) UnknownNames() (names []string) {
+	for n, attr := range v.index().attributes {
+		if !attr.mirror.isEmpty() {
+			names = append(names, v.names[n])
+		}
+	}
+	return names
+}
 
 // Has is true for an attribute that is present, even as null or unknown.
 func (v *Values) Has(name string) bool { return v.find(name) != nil }
@@ -127,7 +159,7 @@ func (v *Values) Has(name string) bool { return v.find(name) != nil }
 // Unknown is true when any part of the attribute is known only after apply.
 func (v *Values) Unknown(name string) bool {
 	attr := v.find(name)
-	return attr != nil && attr.mirror != nil
+	return attr != nil && !attr.mirror.isEmpty()
 }
 
 // Sensitive is true when Terraform marks any part of the attribute.
@@ -135,25 +167,46 @@ func (v *Values) Sensitive(name string) bool {
 	if !v.HasSensitive() {
 		return false
 	}
-	isMarked := false
-	isObject := eachMember(v.sensitive, func(member string, mirror []byte) { isMarked = isMarked || member == name && flagged(mirror) })
+	dec, isMarked := jsonscan.Over(v.sensitiveMirror()), false
+	err := jsonscan.Members(dec, func(member []byte) error {
+		mirror, err := dec.ReadValue()
+		isMarked = isMarked || string(member) == name && flagged(mirror)
+		return err
+	})
 	// A mirror that is no object marks the whole.
-	return isMarked || !isObject
+	return isMarked || err != nil
 }
 
 // HasSensitive is true when Terraform marks any part of the object.
-func (v *Values) HasSensitive() bool { return v != nil && v.sensitive != nil }
+func (v *Values) HasSensitive() bool { return v != nil && len(v.sensitiveMirror()) > 0 }
 
 // Get returns an attribute, with unknown values in their places.
 func (v *Values) Get(name string) cty.Value {
-	attr := v.find(name)
+	return v.valueOf(v.find(name))
+}
+
+func (v *Values) valueOf(attr *attribute) cty.Value {
 	if attr == nil {
 		return Null
 	}
-	if attr.decoded == nil {
-		attr.decoded = new(decodeMirrored(attr.text, attr.mirror))
+	if attr.decodedAt > 0 {
+		return v.decoded[attr.decodedAt-1]
 	}
-	return *attr.decoded
+	raw, mirror := attr.value.in(v.text), attr.mirror.in(v.text)
+	switch {
+	case string(mirror) == "true":
+		return cty.DynamicVal
+	case string(raw) == "null" && len(mirror) == 0:
+		return Null
+	}
+	value := decodeMirrored(raw, mirror)
+	v.keep(attr, value)
+	return value
+}
+
+func (v *Values) keep(attr *attribute, value cty.Value) {
+	v.decoded = append(v.decoded, value)
+	attr.decodedAt = uint32(len(v.decoded))
 }
 
 // At returns the part of an attribute that a path leads to.
@@ -165,7 +218,7 @@ func Differences(before, after *Values) []string {
 	if before == nil || after == nil {
 		return differences(before, after)
 	}
-	if after.differsFrom != before {
+	if after.indexed == nil || after.differsFrom != before {
 		names := differences(before, after)
 		after.differsFrom, after.differences = before, names
 	}
@@ -173,11 +226,29 @@ func Differences(before, after *Values) []string {
 }
 
 func differences(before, after *Values) []string {
-	gone := before.NamesThat(func(name string) bool { return !after.Has(name) && !before.Get(name).IsNull() })
-	changed := after.NamesThat(func(name string) bool {
-		old, coming := before.find(name), after.find(name)
-		isSameText := old != nil && bytes.Equal(old.text, coming.text)
-		return coming.mirror != nil || !isSameText && !Identical(before.Get(name), after.Get(name))
-	})
-	return slices.Clip(slices.Sorted(slices.Values(append(changed, gone...))))
+	old, planned := before.index(), after.index()
+	names := make([]string, 0, 128)
+	// Both lists are in order, so one pass pairs them up.
+	next := 0
+	passOld := func(isPassed func(name string) bool) {
+		for ; next < len(old.names) && isPassed(old.names[next]); next++ {
+			if !before.valueOf(&old.attributes[next]).IsNull() {
+				names = append(names, old.names[next])
+			}
+		}
+	}
+	for n, name := range planned.names {
+		passOld(func(other string) bool { return other < name })
+		var deployed *attribute
+		if next < len(old.names) && old.names[next] == name {
+			deployed, next = &old.attributes[next], next+1
+		}
+		coming := &planned.attributes[n]
+		isSameText := deployed != nil && bytes.Equal(deployed.value.in(before.text), coming.value.in(after.text))
+		if !coming.mirror.isEmpty() || !isSameText && !Identical(before.valueOf(deployed), after.valueOf(coming)) {
+			names = append(names, name)
+		}
+	}
+	passOld(func(string) bool { return true })
+	return slices.Clip(append([]string(nil), names...))
 }

@@ -36,7 +36,7 @@ func TestValuesAreReadBackInAnyLayout(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		values := newValues(text, nil, nil)
+		values := layouts{}.newValues(text, nil, nil)
 		if !slices.Equal(values.Names(), MemberNames(object)) {
 			t.Fatalf("%s has the names %q", text, values.Names())
 		}
@@ -50,10 +50,11 @@ func TestValuesAreReadBackInAnyLayout(t *testing.T) {
 	})
 }
 
-func TestObjectsWithTheSameNamesKeepTheirOwnValues(t *testing.T) {
-	known := newValues([]byte(`{"tags":{"a":"1"},"id":"x","id":"second"}`), nil, nil)
-	partly := newValues([]byte(`{"tags":{"a":"1"},"id":"y","id":"second"}`), []byte(`{"tags":{"b":true}}`), nil)
-	reordered := newValues([]byte(`{"id":"z","tags":{"a":"2"}}`), nil, nil)
+func TestObjectsThatShareTheirNamesKeepTheirOwnValues(t *testing.T) {
+	shared := layouts{}
+	known := shared.newValues([]byte(`{"tags":{"a":"1"},"id":"x","id":"second"}`), nil, nil)
+	partly := shared.newValues([]byte(`{"tags":{"a":"1"},"id":"y","id":"second"}`), []byte(`{"tags":{"b":true}}`), nil)
+	reordered := shared.newValues([]byte(`{"id":"z","tags":{"a":"2"}}`), nil, nil)
 	for values, want := range map[*Values]string{known: `"x" {"a":"1"}`, partly: `"y" {"a":"1","b":?}`, reordered: `"z" {"a":"2"}`} {
 		if got := Canonical(values.Get("id")) + " " + Canonical(values.Get("tags")); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -62,8 +63,8 @@ func TestObjectsWithTheSameNamesKeepTheirOwnValues(t *testing.T) {
 }
 
 func TestDifferencesAreExact(t *testing.T) {
-	before := newValues([]byte(`{"same":[1], "zero":null, "gone":"x", "unset":null, "typed":1, "partly":{"a":1}, "true":"x"}`), nil, nil)
-	after := newValues([]byte(`{"same":[ 1 ], "zero":0, "new":null, "typed":"1", "partly":{"a":1}, "true":"x"}`),
+	before := layouts{}.newValues([]byte(`{"same":[1], "zero":null, "gone":"x", "unset":null, "typed":1, "partly":{"a":1}, "true":"x"}`), nil, nil)
+	after := layouts{}.newValues([]byte(`{"same":[ 1 ], "zero":0, "new":null, "typed":"1", "partly":{"a":1}, "true":"x"}`),
 		[]byte(`{"id":true, "partly":{"b":true}, "same":[false], "true":{"true":false}}`), nil)
 	if got, want := Differences(before, after), []string{"gone", "id", "partly", "typed", "zero"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

@@ -17,7 +17,6 @@ import (
 
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/history"
-	"tfexplain/planmodel/jsonscan"
 )
 
 // Config is a plan's configuration. Modules load when they are first visited, each from source
@@ -31,12 +30,14 @@ type Config struct {
 	plan       *planmodel.Plan
 	byOpenTofu bool
 	// planned is the root module as the JSON has it.
-	planned       *Module
-	plannedBodies map[planmodel.SharedJSON]*Body
-	manifest      map[string]string
-	parsed        map[string]*File
-	tokens        int
-	warnings      map[Warning]bool
+	planned *Module
+	// These hold each text of the JSON decoded once, since it repeats a module for every call of it.
+	plannedModules map[planmodel.SharedJSON]*planmodel.ModuleJSON
+	plannedBodies  map[planmodel.SharedJSON]*Body
+	manifest       map[string]string
+	parsed         map[string]*File
+	tokens         int
+	warnings       map[Warning]bool
 	// downloads holds, for the folder of each downloaded module that has been loaded, the user's own call that brings it in.
 	downloads map[string]hcl.Range
 	// unpatched is the configuration that this one is a patched copy of, if it is one.
@@ -72,7 +73,8 @@ func newConfig(plan *planmodel.Plan, search Search) *Config {
 	root := newModule(nil)
 	return &Config{
 		plan: plan, search: search, Root: root, planned: root, Providers: map[string]*Provider{}, parsed: map[string]*File{},
-		plannedBodies: map[planmodel.SharedJSON]*Body{}, warnings: map[Warning]bool{}, downloads: map[string]hcl.Range{},
+		plannedModules: map[planmodel.SharedJSON]*planmodel.ModuleJSON{}, plannedBodies: map[planmodel.SharedJSON]*Body{},
+		warnings: map[Warning]bool{}, downloads: map[string]hcl.Range{},
 	}
 }
 
@@ -138,11 +140,9 @@ func (c *Config) loadChild(call *Call) *Module {
 		return c.reviseChild(call)
 	}
 	planned := newModule(call)
-	var decoded planmodel.ModuleJSON
-	if err := jsonscan.Decode(jsonscan.Over(call.planned.Text()), &decoded); err != nil {
+	if err := c.fillFromCall(planned); err != nil {
 		c.warn(ModuleMalformed, call.Path(), err)
 	}
-	c.fillFromJSON(planned, &decoded)
 	if !call.Parent.HasSource || planned.isTooDeep() {
 		return planned
 	}

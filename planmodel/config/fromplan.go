@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfexplain/planmodel"
+	"tfexplain/planmodel/jsonscan"
 )
 
 // fillFromPlan declares the providers and the root module as the plan's JSON has them.
@@ -28,6 +29,20 @@ func newModule(caller *Call) *Module {
 		module.Path = caller.Path()
 	}
 	return module
+}
+
+// fillFromCall fills a called module from its JSON, as far as that is well-formed.
+func (c *Config) fillFromCall(module *Module) (err error) {
+	text := module.Caller.planned
+	decoded := c.plannedModules[text]
+	if decoded == nil {
+		decoded = &planmodel.ModuleJSON{}
+		if err = jsonscan.Decode(jsonscan.Over(text.Text()), decoded); err == nil {
+			c.plannedModules[text] = decoded
+		}
+	}
+	c.fillFromJSON(module, decoded)
+	return err
 }
 
 // fillFromJSON declares the JSON's contents in an empty module.
@@ -80,7 +95,6 @@ func plannedDependsOn(texts []string) (refs []Reference) {
 	return refs
 }
 
-// plannedBody decodes each text once, since the JSON repeats a module's blocks for every call of it.
 func (c *Config) plannedBody(expressions planmodel.SharedJSON) *Body {
 	if c.plannedBodies[expressions] == nil {
 		c.plannedBodies[expressions] = bodyOf(membersIn(expressions.Text()))
