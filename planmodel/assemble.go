@@ -43,8 +43,8 @@ type stateEntry struct {
 	Sensitive jsontext.Value      `json:"sensitive_values"`
 }
 
-func (p *Plan) addChange(entry *changeEntry, isDrift bool) error {
-	address, change := entry.Address, p.newChange(entry)
+func (p *Plan) addChange(entry *changeEntry, change *Change, isDrift bool) error {
+	address := entry.Address
 	instance, err := p.instanceAt(address)
 	switch {
 	case isDrift && address == "":

@@ -35,7 +35,12 @@ func Members(v cty.Value) map[string]cty.Value {
 // MemberNames returns the names that any of the maps or objects has, in order.
 func MemberNames(values ...cty.Value) (names []string) {
 	for _, value := range values {
-		names = slices.AppendSeq(names, maps.Keys(Members(value)))
+		if IsMapping(value) && value.Type().IsObjectType() {
+			// Its type has the names, so the members need not be copied.
+			names = slices.AppendSeq(names, maps.Keys(value.Type().AttributeTypes()))
+		} else {
+			names = slices.AppendSeq(names, maps.Keys(Members(value)))
+		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
@@ -111,8 +116,18 @@ func Identical(a, b cty.Value) bool {
 		return false
 	case a.IsNull() || b.IsNull():
 		return a.IsNull() && b.IsNull()
+	case a.Type() == cty.String && b.Type() == cty.String:
+		return a.AsString() == b.AsString()
 	case IsSequence(a) && IsSequence(b):
 		return slices.EqualFunc(Elements(a), Elements(b), Identical)
+	case a.Type().IsObjectType() && b.Type().IsObjectType():
+		names, others := a.Type().AttributeTypes(), b.Type().AttributeTypes()
+		for name := range names {
+			if _, ok := others[name]; !ok || !Identical(a.GetAttr(name), b.GetAttr(name)) {
+				return false
+			}
+		}
+		return len(names) == len(others)
 	case IsMapping(a) && IsMapping(b):
 		return maps.EqualFunc(Members(a), Members(b), Identical)
 	}

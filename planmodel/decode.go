@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -23,6 +24,7 @@ type planDecoder struct {
 	formatVersion string
 	// enclosesPlan is true when a member holds a whole plan, as JSON or as a string.
 	enclosesPlan bool
+	comparing    sync.WaitGroup
 }
 
 func newPlanDecoder(r io.Reader) *planDecoder {
@@ -30,6 +32,7 @@ func newPlanDecoder(r io.Reader) *planDecoder {
 }
 
 func (d *planDecoder) decode() error {
+	defer d.comparing.Wait()
 	dec, plan := d.dec, d.plan
 	return jsonscan.Members(dec, func(member []byte) error {
 		name := string(member)
@@ -55,7 +58,7 @@ func (d *planDecoder) decode() error {
 		case "prior_state":
 			return d.within("values", func() error { return d.within("root_module", d.stateModule) })
 		case "planned_values", "values":
-			return dec.SkipValue()
+			return d.skipInPieces()
 		case "configuration":
 			return jsonscan.Decode(dec, &plan.Configuration)
 		case "relevant_attributes":
@@ -83,6 +86,24 @@ func (d *planDecoder) within(member string, decode func() error) error {
 	return jsonscan.Members(d.dec, func(name []byte) error {
 		if string(name) == member {
 			return decode()
+		}
+		return jsonscan.Skip(d.dec)
+	})
+}
+
+// skipInPieces skips a tree of modules a resource at a time, which is fast and buffers little.
+func (d *planDecoder) skipInPieces() error {
+	if d.dec.PeekKind() != '{' {
+		return jsonscan.Skip(d.dec)
+	}
+	return jsonscan.Members(d.dec, func(name []byte) error {
+		switch string(name) {
+		case "root_module":
+			return d.skipInPieces()
+		case "child_modules":
+			return jsonscan.Elements(d.dec, d.skipInPieces)
+		case "resources":
+			return jsonscan.Elements(d.dec, func() error { return jsonscan.Skip(d.dec) })
 		}
 		return jsonscan.Skip(d.dec)
 	})
@@ -142,11 +163,34 @@ func keyOf(raw jsontext.Value) Key {
 }
 
 func (d *planDecoder) resourceChanges(isDrift bool) error {
-	return jsonscan.Each(d.dec, func(entry *changeEntry) error {
-		if err := d.plan.addChange(entry, isDrift); err != nil {
+	var changes []*Change
+	defer func() { d.compareAhead(changes) }()
+	var entry changeEntry
+	return jsonscan.Elements(d.dec, func() error {
+		// The two large members reuse their room.
+		entry = changeEntry{Change: changeBody{Before: entry.Change.Before[:0], After: entry.Change.After[:0]}}
+		if err := jsonscan.Decode(d.dec, &entry); err != nil {
+			return err
+		}
+		change := d.plan.newChange(&entry)
+		if !change.Actions.NoOp() {
+			changes = append(changes, change)
+		}
+		if err := d.plan.addChange(&entry, change, isDrift); err != nil {
 			return fmt.Errorf("at %q: %w", d.dec.StackPointer(), err)
 		}
 		return nil
+	})
+}
+
+// compareAhead works out on another core how the two sides of each change differ, while the state and the
+// configuration are read. Every analysis starts from that. Reading never looks into values, so they need no lock.
+func (d *planDecoder) compareAhead(changes []*Change) {
+	d.comparing.Wait()
+	d.comparing.Go(func() {
+		for _, change := range changes {
+			Differences(change.Before, change.After)
+		}
 	})
 }
 

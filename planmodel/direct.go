@@ -167,7 +167,7 @@ func (r *directReader) readChange(instance message, isDrift bool) (err error) {
 			entry.Change.ReplacePaths = append(entry.Change.ReplacePaths, pathOf(path))
 		}
 	}
-	return cmp.Or(beforeErr, err, r.plan.addChange(entry, isDrift))
+	return cmp.Or(beforeErr, err, r.plan.addChange(entry, r.plan.newChange(entry), isDrift))
 }
 
 func addressOf(instance message) string {

@@ -60,7 +60,8 @@ type Module struct {
 	children  map[Step]*Module
 	calls     map[string][]*Module
 	resources map[ResourceName][]*Instance
-	instances map[instanceName]*Instance
+	// keyed holds the instances that have a key.
+	keyed map[instanceName]*Instance
 	// numbered counts the instances of the whole plan.
 	numbered *int
 }
@@ -104,10 +105,13 @@ func (m *Module) Instances(name ResourceName) []*Instance {
 
 // Instance returns one instance of a resource, or nil.
 func (m *Module) Instance(name ResourceName, key Key) *Instance {
-	if m == nil {
+	switch instances := m.Instances(name); {
+	case len(instances) == 0:
 		return nil
+	case instances[0].Key == key:
+		return instances[0]
 	}
-	return m.instances[instanceName{name, key}]
+	return m.keyed[instanceName{name, key}]
 }
 
 func (m *Module) ensureChild(step Step) *Module {
@@ -162,11 +166,13 @@ func (m *Module) ensureInstance(name ResourceName, key Key) *Instance {
 		return instance
 	}
 	if m.resources == nil {
-		m.resources, m.instances = map[ResourceName][]*Instance{}, map[instanceName]*Instance{}
+		m.resources, m.keyed = map[ResourceName][]*Instance{}, map[instanceName]*Instance{}
 	}
 	instance := m.newInstance(name, key)
 	m.resources[name] = append(m.resources[name], instance)
-	m.instances[instanceName{name, key}] = instance
+	if key.Kind != NoKey || len(m.resources[name]) > 1 {
+		m.keyed[instanceName{name, key}] = instance
+	}
 	return instance
 }
 

@@ -16,7 +16,7 @@ var ErrTooLarge = fmt.Errorf("the input is larger than the limit of %d GiB", Max
 
 // stream is decoded text that can take back what a JSON decoder read ahead.
 type stream struct {
-	text     io.Reader
+	text     *bufio.Reader
 	returned [][]byte
 	total    int64
 	// err is the first failure to read, which ends all parsing.
@@ -24,7 +24,16 @@ type stream struct {
 }
 
 func newStream(r io.Reader) *stream {
-	return &stream{text: transform.NewReader(bufio.NewReaderSize(r, 64<<10), unicode.BOMOverride(transform.Nop))}
+	text := bufio.NewReaderSize(r, 64<<10)
+	// Decoding copies the text twice more, so it is kept for what may start with a byte order mark.
+	start, err := text.Peek(1)
+	if err == nil && start[0] >= 0xef {
+		text = bufio.NewReader(transform.NewReader(text, unicode.BOMOverride(transform.Nop)))
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return &stream{text: text, err: err}
 }
 
 func (s *stream) Read(p []byte) (int, error) {

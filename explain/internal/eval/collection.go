@@ -50,6 +50,10 @@ func (v Value) index(key cty.Value) (Value, error) {
 	if !v.Data.IsKnown() {
 		return derive(cty.DynamicVal, v), nil
 	}
+	if name, ok := stringOf(key); ok && v.Data.Type().IsObjectType() && !v.Data.IsNull() && v.Data.Type().HasAttribute(name) {
+		// By far the commonest case is spared HCL's conversions.
+		return v.element(config.Named(name), v.Data.GetAttr(name)), nil
+	}
 	data, diags := hcl.Index(v.Data, key, nil)
 	if diags.HasErrors() {
 		return Value{}, errInvalid

@@ -44,6 +44,13 @@ func (s *sizer) add(data cty.Value, depth int) {
 		s.size += len(data.AsString()) / bytesPerStep
 	case depth > maxDepth || config.IsHugeNumber(data):
 		s.size += maxSize
+	case data.Type().IsObjectType():
+		// This spares the sorting of names that Elements does.
+		for name := range data.Type().AttributeTypes() {
+			if s.size <= maxSize {
+				s.add(data.GetAttr(name), depth+1)
+			}
+		}
 	case planmodel.IsSequence(data) || planmodel.IsMapping(data):
 		for elements := data.ElementIterator(); s.size <= maxSize && elements.Next(); {
 			_, element := elements.Element()

@@ -88,6 +88,11 @@ func originOfAll(values []Value) *Origin { return join(originsOf(values)...) }
 // derive makes a value that depends on all of its ingredients as a whole.
 func derive(data cty.Value, ingredients ...Value) Value {
 	value := Value{Data: data, Origin: originOfAll(ingredients)}
+	if text, ok := stringOf(data); ok {
+		// Most values are strings.
+		value.Origin, value.size, value.whollyKnown = asKnown(value.Origin), 1+len(text)/bytesPerStep, true
+		return value
+	}
 	value.size, value.whollyKnown = sizeOf(data)
 	if value.whollyKnown {
 		value.Origin = asKnown(value.Origin)
