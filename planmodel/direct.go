@@ -39,12 +39,10 @@ var (
 	}
 )
 
-// release names the tool and its minor version. The file does not name the tool, and their versions overlap.
+// release names the tool and its minor version. Their versions overlap.
 func (s *SavedPlan) release() string {
-	// From 1.8 on, Terraform calls each plan complete, unless it has targets or an error. OpenTofu never does.
-	lacksComplete := Version(s.version).AtLeast(1, 8, 0) && !s.tfplan.flag(planComplete) && len(s.Targets) == 0 && !s.tfplan.flag(planErrored)
 	minor := s.version[:max(0, strings.LastIndex(s.version, "."))]
-	if s.ByOpenTofu || lacksComplete {
+	if s.ByOpenTofu {
 		return "OpenTofu " + minor
 	}
 	return "Terraform " + minor

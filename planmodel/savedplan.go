@@ -148,6 +148,8 @@ func (s *SavedPlan) readHeader() {
 			}
 		}
 	}
+	// From 1.8 on, Terraform calls each plan complete, unless it has targets or an error. OpenTofu never does.
+	s.ByOpenTofu = s.ByOpenTofu || Version(s.version).AtLeast(1, 8, 0) && !s.tfplan.flag(planComplete) && len(s.Targets) == 0 && !s.tfplan.flag(planErrored)
 	for _, addresses := range [][]string{s.Targets, s.Excludes, s.Replaces} {
 		slices.Sort(addresses)
 	}

@@ -22,7 +22,6 @@ const (
 	IsInEveryPlan       Kind = "is_in_every_plan"
 	IsReplacedOnRequest Kind = "is_replaced_on_request"
 	WouldDestroyFirst   Kind = "would_destroy_first"
-	MoveIsUnlisted      Kind = "move_is_unlisted"
 	NeedsMovedBlock     Kind = "needs_moved_block"
 	MoveIsInTheWay      Kind = "move_is_in_the_way"
 	StagesNeedSource    Kind = "stages_need_source"

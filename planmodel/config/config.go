@@ -346,7 +346,7 @@ func asTyped(content []byte) []byte {
 func (c *Config) Patched(files map[string][]byte) (*Config, error) {
 	patched := *c
 	patched.unpatched, patched.Tree = c, c.Tree.Patched(files)
-	patched.parsed, patched.warnings = maps.Clone(c.parsed), map[Warning]bool{}
+	patched.parsed, patched.warnings, patched.downloads = maps.Clone(c.parsed), map[Warning]bool{}, map[string]hcl.Range{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if stem, _ := splitSourceName(path.Base(name)); stem != "" {
 			file, err := ParseFile(name, files[name])

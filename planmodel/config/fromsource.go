@@ -228,6 +228,7 @@ func sourceVariable(block *declared) *Variable {
 	body := sourceBody(block.body, nil)
 	variable := &Variable{
 		Declaration:       block.Declaration,
+		Validations:       body.ReferencesOf("validation"),
 		DeclaredSensitive: isTrue(body.Attributes["sensitive"]),
 		Ephemeral:         isTrue(body.Attributes["ephemeral"]),
 		NonNullable:       planmodel.TextOf(literal(body.Attributes["nullable"])) == "false",

@@ -199,6 +199,7 @@ type Variable struct {
 	DeclaredSensitive bool
 	Ephemeral         bool
 	NonNullable       bool
+	Validations       []Reference
 }
 
 // Constraint is the type to which a variable or an output converts its value.

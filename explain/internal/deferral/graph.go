@@ -160,7 +160,10 @@ func (g *Graph) findEdges(n Node) (edges []Edge) {
 		return EdgesTo(module, g.config.InSource(g.config.Providers[n.name]).Body.References()...)
 	case variableNode:
 		if call != nil && call.Arguments[n.name] != nil {
-			return EdgesTo(call.Parent, call.Arguments[n.name].References...)
+			edges = EdgesTo(call.Parent, call.Arguments[n.name].References...)
+		}
+		if variable := module.Variables[n.name]; variable != nil {
+			edges = append(edges, slices.DeleteFunc(EdgesTo(module, variable.Validations...), func(edge Edge) bool { return edge.Node == n })...)
 		}
 	case localNode:
 		if local := module.Locals[n.name]; local != nil {

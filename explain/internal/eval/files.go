@@ -93,7 +93,7 @@ func (c functionCall) fileFunction(args []Value) (Value, error) {
 		// The path may be built from a secret, so the place of the call stands for it.
 		doubt := c.statement(report.FileUnreadable)
 		doubt.Detail = err.Error()
-		return doubted(doubt, originsOf(args)...), nil
+		return doubted(doubt, append(originsOf(args), origin)...), nil
 	case c.name == "templatefile":
 		return c.renderCall(value, origin.Name, args[1])
 	}

@@ -108,7 +108,7 @@ func (c *Copies) withoutWaits(renames *moves.Moves, failures map[*planmodel.Inst
 
 // answer adds what one new plan shows, and returns the changes that it did not get to.
 func (c *Copies) answer(ctx context.Context, open []*rules.Traced, files map[string][]byte, result *Result, answers judge.Answers) (left []*rules.Traced, err error) {
-	q := &inquiry{Copies: c, next: forecast.AtApply(world.New(result.Plan, c.Config), nil)}
+	q := &inquiry{Copies: c, leftOut: result.LeftOut, next: forecast.AtApply(world.New(result.Plan, c.Config), nil)}
 	var differing []*rules.Traced
 	for _, traced := range open {
 		if Twin(traced.Instance, result.Plan) == nil {
@@ -128,7 +128,7 @@ func (c *Copies) answer(ctx context.Context, open []*rules.Traced, files map[str
 	if err != nil {
 		return nil, err
 	}
-	q = &inquiry{Copies: c, next: q.next, control: control.Plan}
+	q = &inquiry{Copies: c, leftOut: result.LeftOut, next: q.next, control: control.Plan}
 	for _, traced := range differing {
 		answer := q.of(traced, result)
 		if control.Plan == nil {

@@ -3,11 +3,14 @@ package replan
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/memo"
+	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/stored"
 	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
@@ -40,6 +43,7 @@ type inquiry struct {
 	next *forecast.Forecast
 	// control is a plan of a second copy, or nil.
 	control *planmodel.Plan
+	leftOut []string
 
 	origins memo.Map[*eval.Origin, basis]
 	changes memo.ByInstance[*basis]
@@ -105,7 +109,7 @@ func (q *inquiry) ofOrigin(origin *eval.Origin) basis {
 			for _, name := range origin.Instance.Planned().Names() {
 				found = found.and(q.ofAttribute(origin.Instance, world.PathTo(name)))
 			}
-		case origin.Kind == eval.Place || origin.Kind == eval.File && config.HasSourceFiles([]string{path.Base(origin.Name)}):
+		case origin.Kind == eval.Place || origin.Kind == eval.File && (config.HasSourceFiles([]string{path.Base(origin.Name)}) || !q.isCopiedWhole(origin.Name)):
 			found.placed = origin.Name
 		case origin.Doubt != nil && origin.Doubt.Because != nil && origin.Doubt.Because.Kind == report.PastReferenceDepth:
 			// Such an origin does not lead to the value's ingredients.
@@ -158,7 +162,22 @@ func (q *inquiry) ofRead(twin, read *planmodel.Instance, at planmodel.Path) basi
 	if last := read.PreviousRead(); !world.OnlyComputes(read) && last.Has(at[0].Name) && !planmodel.Identical(last.At(at), twin.Planned().At(at)) {
 		made.anew = made.reads
 	}
+	source, _ := provider.PureSourceOf(read.Resource.Type)
+	for _, argument := range source.Impure {
+		if name := planmodel.TextOf(twin.Planned().Get(argument)); name != "" && !q.isCopiedWhole(name) {
+			made.placed = read.Address()
+		}
+	}
 	return found.and(made).and(q.inControl(twin, at))
+}
+
+// isCopiedWhole is false for a file or a folder that the copy lacks, in whole or in part.
+func (q *inquiry) isCopiedWhole(name string) bool {
+	within := func(inner, outer string) bool {
+		return strings.HasPrefix(inner+string(filepath.Separator), outer+string(filepath.Separator))
+	}
+	absolute := q.Config.Tree.Absolute(name)
+	return q.Config.IsDownloaded(name) || within(absolute, q.top()) && !slices.ContainsFunc(q.leftOut, func(left string) bool { return within(absolute, left) || within(left, absolute) })
 }
 
 // inControl marks a value that another copy does not share.

@@ -40,6 +40,8 @@ type Result struct {
 	Failures []Failure
 	// RanGit is true if a program ran Git, which finds no repository in a copy.
 	RanGit bool
+	// LeftOut are the absolute paths below Top that the copy lacks.
+	LeftOut []string
 }
 
 // Failure is an error of Terraform's, without its text, which may hold secrets.
@@ -108,7 +110,11 @@ func (c *Copies) plan(ctx context.Context, files map[string][]byte) (*Result, er
 	maps.DeleteFunc(variables, func(name string, _ cty.Value) bool {
 		return c.Config.Root.Variables[name] == nil || c.Config.Root.Variables[name].Ephemeral
 	})
-	return c.Planner(ctx, Copy{Saved: c.Plan.Saved, Version: c.Plan.Version, Dir: tree.WorkDir(), Top: cmp.Or(tree.Repository, tree.Unit, tree.Dir), Files: files, Variables: variables})
+	return c.Planner(ctx, Copy{Saved: c.Plan.Saved, Version: c.Plan.Version, Dir: tree.WorkDir(), Top: c.top(), Files: files, Variables: variables})
+}
+
+func (c *Copies) top() string {
+	return cmp.Or(c.Config.Tree.Repository, c.Config.Tree.Unit, c.Config.Tree.Dir)
 }
 
 // Twin returns the instance that has an instance's deployed object in a new plan, or nil if that plan did not get so far.

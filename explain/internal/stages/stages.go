@@ -71,14 +71,14 @@ func Find(ctx context.Context, ahead *forecast.Forecast, findings []*rules.Findi
 
 // whyNoneCanBeChecked is nil where the evidence shows all that a target brings, and every trigger.
 func whyNoneCanBeChecked(ahead *forecast.Forecast) (why *report.Statement) {
+	if !ahead.Config.Root.HasSource || ahead.Rule.Graph.HasCycle() {
+		return &report.Statement{Kind: report.StagesNeedSource}
+	}
 	ahead.Config.Root.Walk(func(module *config.Module) {
 		if !module.HasSource {
 			why = cmp.Or(why, &report.Statement{Kind: report.StagesNeedSource, Subject: module.Path})
 		}
 	})
-	if ahead.Rule.Graph.HasCycle() {
-		return &report.Statement{Kind: report.StagesNeedSource}
-	}
 	if saved := ahead.Plan.Saved; ahead.Plan.Incomplete && !ahead.Plan.Errored || saved != nil && len(saved.Targets)+len(saved.Excludes) > 0 {
 		return &report.Statement{Kind: report.PlanIsTargeted}
 	}

@@ -31,6 +31,8 @@ type folder struct {
 	entries map[string]fs.FileInfo
 	links   map[string]string
 	size    int64
+	// leftOut are the tools' folders that were passed over.
+	leftOut []string
 }
 
 // from returns the path of a name that is absolute, or relative to a folder.
@@ -75,6 +77,9 @@ func (f *folder) list(ctx context.Context, root string) error {
 		// The folders of the tools are large, and Git's may hold a token. Terragrunt plans inside its own.
 		isTools := slices.Contains([]string{".git", ".terraform", ".terragrunt-cache"}, entry.Name()) || name == f.dataDir
 		isOnTheWay := strings.HasPrefix(f.dir+string(filepath.Separator), name+string(filepath.Separator))
+		if isTools && !isOnTheWay {
+			f.leftOut = append(f.leftOut, name)
+		}
 		if isTools && !isOnTheWay || name == filepath.Dir(f.top) || f.entries[name] != nil {
 			if entry.IsDir() {
 				return fs.SkipDir

@@ -133,7 +133,7 @@ func (r *run) plan(ctx context.Context) *explain.NewPlan {
 			args = append(args, option+address)
 		}
 	}
-	result := &explain.NewPlan{}
+	result := &explain.NewPlan{LeftOut: r.folder.leftOut}
 	if printed, err := r.output(ctx, args...); err != nil {
 		result.Failures = failuresIn(printed)
 	}
