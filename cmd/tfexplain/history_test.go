@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -373,4 +374,19 @@ func editedJSON(document []byte, value string, path ...string) []byte {
 	check(json.Unmarshal(document, &members))
 	members[path[0]] = editedJSON(members[path[0]], value, path[1:]...)
 	return must(json.Marshal(members, json.Deterministic(true)))
+}
+
+func TestALinkThatLeadsElsewhereNowShowsNothing(t *testing.T) {
+	w := enterApplied(t, "google-script-edited")
+	script := must(filepath.Glob("*.sh*"))[0]
+	check(os.Rename(script, "old.sh"))
+	w.write("new.sh", string(must(os.ReadFile(w.path("src/"+script)))))
+	if os.Symlink("old.sh", script) != nil {
+		t.Skip("it needs symbolic links")
+	}
+	w.commit()
+	check(cmp.Or(os.Remove(script), os.Symlink("new.sh", script)))
+	w.commit()
+	w.wantUnsaid("no revision in the Git history gives")
+	w.wantSaid(nil, "a symbolic link to it has changed")
 }

@@ -38,6 +38,10 @@ func TestVerdictOnValues(t *testing.T) {
 			"server likely_needless"},
 		{"a program may answer anything", deferred + `resource terraform_data server { triggers_replace = data.external.program.result }`,
 			"server unknown"},
+		{"a provisioner may write the file that try() lacks", `
+			resource terraform_data issue { triggers_replace = "«a¦b»"; provisioner local-exec { command = "issue" } }
+			data template_file boot { template = "$${token}"; vars = { token = try(file("token"), "") }; depends_on = [terraform_data.issue] }
+			resource terraform_data server { triggers_replace = data.template_file.boot.rendered }`, "issue real; server unknown"},
 		{"an edit", `resource terraform_data server { triggers_replace = "«a¦b»" }`,
 			"server real"},
 		{"an edit behind an unknown value", deferred + `resource terraform_data server { triggers_replace = "${data.template_file.boot.rendered} «a¦b»" }`,

@@ -194,3 +194,38 @@ func TestGivingAWaitUpIsATrade(t *testing.T) {
 		{"a safe edit is preferred", network + app("id = 1; "+wait), "+server: depends_on = [var.wait_for]; -app: depends_on = [network]; +app: wait_for = [network]"},
 	}.Check(t, fix(true))
 }
+
+func TestTheHistoryShowsWhetherAMoveHoldsEverywhere(t *testing.T) {
+	const moved = "+moved: from = old; +moved: to = new"
+	disk := func(arguments string) string {
+		return `_plan { evidence = "history" }
+			variable owner { default = "acme" }
+			variable other { default = "acme" }
+			data template_file sql { template = "«one¦two»" }
+			resource terraform_data «old¦new» { ` + arguments + ` }
+			resource terraform_data user { triggers_replace = terraform_data.«old¦new».id }
+-- job.sh --
+«one¦two»
+`
+	}
+	toy.Table{
+		{"it takes the same variable", disk("input = var.owner"), moved},
+		{"it takes none any more", disk(`input = «var.owner¦"acme"»`), "no: add_moved.keys_vary"},
+		{"or another one", disk("input = var.«owner¦other»"), "no: add_moved.keys_vary"},
+		{"the same provisioner", disk("provisioner local-exec { command = var.owner }"), moved},
+		{"not one that reads a file", disk(`provisioner local-exec { command = file("job.sh") }`), ""},
+		{"nor one that takes a data source", disk("provisioner local-exec { command = data.template_file.sql.rendered }"), ""},
+	}.Check(t, fix(false))
+}
+
+func TestAdviceNamesNoLineOfADownloadedModuleAfterATrial(t *testing.T) {
+	toy.Table{
+		{"whose patch moves the call down", network + boot(`template = "$${id}"; vars = { id = terraform_data.network.id }`) + server +
+			`module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + network + boot(`template = "start"; `+wait) + server, "main.tf; main.tf"},
+	}.Check(t, func(c *toy.Case) (files []string) {
+		for _, finding := range c.Report().Findings {
+			files = append(files, finding.Advice[0].Do.Location.File)
+		}
+		return files
+	})
+}

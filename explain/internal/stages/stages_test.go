@@ -104,6 +104,10 @@ func TestNoStageHoldsWhatADeferredReadSetsOff(t *testing.T) {
 		{"one without takes none, since it vanishes", role() + behind("server", "terraform_data.role"), "[network]; role gone; server gone"},
 		{"a target brings all that it depends on", role() + `resource terraform_data policy { input = "«a¦b»"; depends_on = [terraform_data.role] }` + behind("server", "terraform_data.policy"),
 			"[network]; [policy]; role gone; server gone"},
+		{"and what a validation of its input names", role() + behind("server", "module.app") + module("app", `role = terraform_data.role.id; tag = "«a¦b»"`, `
+			variable role {}
+			variable tag { validation { condition = var.role != "" } }
+			resource terraform_data policy { input = var.tag }`), "[network]; [app]; role gone; server gone"},
 		{"a needless update is at risk too", network + `
 			data template_file text { template = "a"; depends_on = [terraform_data.network] }
 			resource aws_ssm_parameter note { value = data.template_file.text.rendered }
