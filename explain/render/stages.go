@@ -76,11 +76,13 @@ func gains(r *report.Report) (text string) {
 	if slices.ContainsFunc(r.Failures, func(failure *report.Finding) bool { return failure.AfterStages != "" }) {
 		text += " The last plan will know what this one does not."
 	}
-	if count := counts[report.Gone]; count > 0 {
-		text += " That spares " + plural(count, "needless change") + "."
-	}
-	if count := counts[report.Decided]; count > 0 {
-		text += fmt.Sprintf(" The last plan shows whether %s %s needed.", plural(count, oneOrMany(min(counts[report.Gone], 1), "other", "change")), oneOrMany(count, "is", "are"))
+	switch gone, decided := counts[report.Gone], counts[report.Decided]; {
+	case gone > 0 && decided > 0:
+		text += fmt.Sprintf(" That spares %d, and the last plan decides %d more.", gone, decided)
+	case gone > 0:
+		text += " That spares " + plural(gone, "needless change") + "."
+	case decided > 0:
+		text += fmt.Sprintf(" The last plan shows whether %s %s needed.", plural(decided, "change"), oneOrMany(decided, "is", "are"))
 	}
 	if unhelped > 0 {
 		text += fmt.Sprintf(" It still makes %s: fix %s first.", plural(unhelped, "needless change"), oneOrMany(unhelped, "that", "those"))

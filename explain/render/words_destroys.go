@@ -13,7 +13,7 @@ func init() {
 		report.MayHaveOtherProvider: "{other} has the same arguments, but may use another configuration of the provider, and so be in another place",
 		report.IsDestroyed:          "{subject} is destroyed: {because}",
 		report.BlockIsGone:          "its block is no longer in the configuration",
-		report.ModuleIsGone:         "its module is no longer in the configuration",
+		report.ModuleIsGone:         "its module, or that instance of it, is no longer in the configuration",
 		report.RepetitionChanged:    "its block has gained or lost count or for_each",
 		report.IndexIsGone:          "count no longer reaches its index",
 		report.KeyIsGone:            "for_each no longer has its key",
