@@ -21,13 +21,11 @@ const maxGuesses = 3
 // is new in the value. Where the plan does not show that, they are the arguments through which it enters a module.
 func (f *Finder) guesses(instance *planmodel.Instance, part planmodel.Path, reached *reach) (edits []Edit) {
 	before, after := readable(instance.Deployed(), part), readable(instance.Planned(), part)
-	if reached.literals == nil {
-		reached.literals = f.literalsIn(reached)
-	}
-	lines := reached.literals[after]
+	inSource := reached.literals.Once(func() literals { return f.literalsIn(reached) })
+	lines := inSource[after]
 	if len(lines) == 0 && !bootscript.IsDigest(before) {
 		changed := changedLines(before, after)
-		lines = reached.literals.newIn(changed, before)
+		lines = inSource.newIn(changed, before)
 		files := f.inputsOf(configured(f.planned, instance, part).Origin).files
 		for _, name := range files[:min(len(files), maxGuesses)] {
 			lines = append(lines, f.literalsInFile(name).newIn(changed, before)...)

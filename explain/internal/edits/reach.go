@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/memo"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
@@ -27,9 +28,8 @@ type reach struct {
 	// lacksSource is true when the planned source of a module on the way is not at hand.
 	lacksSource bool
 
-	seen map[modulePart]bool
-	// literals is nil until a guess needs it.
-	literals literals
+	seen     map[modulePart]bool
+	literals memo.Value[literals]
 }
 
 type modulePart struct {

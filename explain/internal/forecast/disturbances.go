@@ -20,8 +20,8 @@ type disturbances struct {
 	changes *comparer
 
 	// Lookups that ask the same question share the work, so that many reads behind many changes stay cheap.
-	awaited   map[awaitedKey]disturbance
-	elsewhere map[string]disturbance
+	awaited   memo.Map[awaitedKey, disturbance]
+	elsewhere memo.Map[string, disturbance]
 	atTargets memo.Map[targetsKey, disturbance]
 }
 
@@ -31,10 +31,6 @@ type targetsKey struct{ question, foundBy, result, returned string }
 type awaitedKey struct {
 	question string
 	changes  *deferral.Upstream
-}
-
-func newDisturbances(changes *comparer, matcher *Matcher) *disturbances {
-	return &disturbances{Matcher: matcher, changes: changes, awaited: map[awaitedKey]disturbance{}, elsewhere: map[string]disturbance{}}
 }
 
 // disturbance is the first change that may alter an answer, or else what it takes to rule them all out.
@@ -94,7 +90,7 @@ func (d *disturbances) of(read *planmodel.Instance, result string) (found distur
 		found, relation = found.or(d.byAwaited(q, d.Rule.Awaited(read))), report.LookupWaitsFor
 	}
 	if found.by == nil {
-		found, relation = found.or(d.byRestOfPlan(q)), report.MayLookAt
+		found, relation = found.or(d.elsewhere.Once(q.key, func() disturbance { return d.byRestOfPlan(q) })), report.MayLookAt
 	}
 	if found.by != nil {
 		found.why = &report.Statement{Kind: found.kind, Because: &report.Statement{Kind: relation, Subject: read.Address(), Other: found.by.Address()}}
@@ -166,32 +162,29 @@ func (d *disturbances) byChange(q question, instance *planmodel.Instance) distur
 	return disturbance{assumed: provisos.Assumed}
 }
 
-func (d *disturbances) byAwaited(q question, changes *deferral.Upstream) (found disturbance) {
-	key := awaitedKey{q.key, changes}
-	if known, ok := d.awaited[key]; ok || changes == nil {
-		return known
+func (d *disturbances) byAwaited(q question, changes *deferral.Upstream) disturbance {
+	if changes == nil {
+		return disturbance{}
 	}
-	for _, instance := range changes.Instances {
-		if d.runsProgram(instance, func(string) bool { return true }) {
-			found = found.or(disturbance{by: instance, kind: report.WhichRunsProgram})
-		} else if found.by == nil && q.maySee(instance) {
-			found = found.or(d.byChange(q, instance))
+	return d.awaited.Once(awaitedKey{q.key, changes}, func() (found disturbance) {
+		for _, instance := range changes.Instances {
+			if d.runsProgram(instance, func(string) bool { return true }) {
+				found = found.or(disturbance{by: instance, kind: report.WhichRunsProgram})
+			} else if found.by == nil && q.maySee(instance) {
+				found = found.or(d.byChange(q, instance))
+			}
 		}
-	}
-	for _, above := range changes.Above {
-		if found.by == nil {
-			found = found.or(d.byAwaited(q, above))
+		for _, above := range changes.Above {
+			if found.by == nil {
+				found = found.or(d.byAwaited(q, above))
+			}
 		}
-	}
-	d.awaited[key] = found
-	return found
+		return found
+	})
 }
 
 // byRestOfPlan is for what the lookup is known to see. The apply may change that before the read, though nothing orders them.
 func (d *disturbances) byRestOfPlan(q question) (found disturbance) {
-	if known, ok := d.elsewhere[q.key]; ok {
-		return known
-	}
 	for _, resourceType := range d.Plan.ManagedTypes() {
 		if effect, _ := provider.EffectOf(resourceType); !effect.IsSeenBy(q.lookup) {
 			continue
@@ -206,7 +199,6 @@ func (d *disturbances) byRestOfPlan(q question) (found disturbance) {
 			}
 		}
 	}
-	d.elsewhere[q.key] = found
 	return found
 }
 

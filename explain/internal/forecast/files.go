@@ -19,19 +19,18 @@ type files struct {
 	*evidence
 	outcomeOf func(*planmodel.Instance) Outcome
 
-	// writers are the changes that write files. It is nil until it is first needed.
-	writers      []fileWriter
-	uses         map[*eval.Origin]*fileUses
-	distinctUses memo.Map[fileUses, *fileUses]
 	// confirmed are the values that the plan itself shows, so that the files behind them are as planned.
 	confirmed map[*eval.Origin]bool
 	// newerBehind holds a newer file on which the comparison of an instance relies.
 	newerBehind map[*planmodel.Instance]string
-	missing     memo.Map[string, bool]
-	newerFiles  map[string]bool
-	newerSource map[deferral.Node]string
-	newerModule map[*config.Module]string
-	programs    map[*deferral.Upstream]*planmodel.Instance
+
+	writers             memo.Value[[]fileWriter]
+	uses                memo.Map[*eval.Origin, *fileUses]
+	distinctUses        memo.Map[fileUses, *fileUses]
+	missing, newerFiles memo.Map[string, bool]
+	newerSource         memo.Map[deferral.Node, string]
+	newerModule         memo.Map[*config.Module, string]
+	programs            memo.Map[*deferral.Upstream, *planmodel.Instance]
 }
 
 type fileWriter struct {
@@ -53,10 +52,8 @@ var noFiles = &fileUses{}
 
 func newFiles(shared *evidence, outcomeOf func(*planmodel.Instance) Outcome) *files {
 	return &files{
-		evidence: shared, outcomeOf: outcomeOf, uses: map[*eval.Origin]*fileUses{}, confirmed: map[*eval.Origin]bool{},
-		newerBehind: map[*planmodel.Instance]string{}, newerFiles: map[string]bool{},
-		newerSource: map[deferral.Node]string{}, newerModule: map[*config.Module]string{},
-		programs: map[*deferral.Upstream]*planmodel.Instance{},
+		evidence: shared, outcomeOf: outcomeOf, confirmed: map[*eval.Origin]bool{},
+		newerBehind: map[*planmodel.Instance]string{}, newerSource: map[deferral.Node]string{},
 	}
 }
 
@@ -66,35 +63,29 @@ func (f *files) usesOf(origin *eval.Origin) *fileUses {
 	if origin == nil {
 		return noFiles
 	}
-	if known := f.uses[origin]; known != nil {
-		return known
-	}
-	var uses fileUses
-	if origin.Kind == eval.File {
-		uses = fileUses{any: origin.Name, written: f.writerOf(origin.Name), isMissing: f.isMissing(origin.Name)}
-		if f.isNewer(origin.Name) {
-			uses.newer = origin.Name
+	return f.uses.Once(origin, func() *fileUses {
+		var uses fileUses
+		if origin.Kind == eval.File {
+			uses = fileUses{any: origin.Name, written: f.writerOf(origin.Name), isMissing: f.isMissing(origin.Name)}
+			if f.isNewer(origin.Name) {
+				uses.newer = origin.Name
+			}
 		}
-	}
-	if why := origin.Doubt; why != nil && (why.Kind == report.FileNotInPlan || why.Kind == report.FileUnreadable) {
-		uses.isUnread = true
-	}
-	uses.newer = cmp.Or(uses.newer, f.newerBehind[origin.Instance])
-	for _, ingredient := range origin.From {
-		inner := f.usesOf(ingredient)
-		uses.any, uses.written = cmp.Or(uses.any, inner.any), cmp.Or(uses.written, inner.written)
-		uses.isUnread, uses.isMissing = uses.isUnread || inner.isUnread, uses.isMissing || inner.isMissing
-		if !f.confirmed[ingredient] {
-			uses.newer = cmp.Or(uses.newer, inner.newer)
+		if why := origin.Doubt; why != nil && (why.Kind == report.FileNotInPlan || why.Kind == report.FileUnreadable) {
+			uses.isUnread = true
 		}
-	}
-	// There are many origins, and few different answers.
-	shared := noFiles
-	if uses != *noFiles {
-		shared = f.distinctUses.Once(uses, func() *fileUses { return new(uses) })
-	}
-	f.uses[origin] = shared
-	return shared
+		uses.newer = cmp.Or(uses.newer, f.newerBehind[origin.Instance])
+		for _, ingredient := range origin.From {
+			inner := f.usesOf(ingredient)
+			uses.any, uses.written = cmp.Or(uses.any, inner.any), cmp.Or(uses.written, inner.written)
+			uses.isUnread, uses.isMissing = uses.isUnread || inner.isUnread, uses.isMissing || inner.isMissing
+			if !f.confirmed[ingredient] {
+				uses.newer = cmp.Or(uses.newer, inner.newer)
+			}
+		}
+		// There are many origins, and few different answers.
+		return f.distinctUses.Once(uses, func() *fileUses { return new(uses) })
+	})
 }
 
 // unlessRewritten makes a value unknown if the apply may write one of its files before the instance uses it.
@@ -136,23 +127,23 @@ func (f *files) mayRereadFiles(instance *planmodel.Instance) bool {
 
 // firstProgram finds a change that may write any file on the machine that runs the apply.
 func (f *files) firstProgram(changes *deferral.Upstream) *planmodel.Instance {
-	program, ok := f.programs[changes]
-	if ok || changes == nil {
-		return program
+	if changes == nil {
+		return nil
 	}
-	for _, instance := range changes.Instances {
-		effect, _ := provider.EffectOf(instance.Resource.Type)
-		writesAnywhere := effect.Writes != "" && instance.Planned().Unknown(effect.Writes) ||
-			instance.Resource.IsManaged() && provider.MayWriteAnyFile(instance.Resource.Type)
-		if writesAnywhere || f.runsProgram(instance, func(provisioner string) bool { return provisioner == "local-exec" }) {
-			program = cmp.Or(program, instance)
+	return f.programs.Once(changes, func() (program *planmodel.Instance) {
+		for _, instance := range changes.Instances {
+			effect, _ := provider.EffectOf(instance.Resource.Type)
+			writesAnywhere := effect.Writes != "" && instance.Planned().Unknown(effect.Writes) ||
+				instance.Resource.IsManaged() && provider.MayWriteAnyFile(instance.Resource.Type)
+			if writesAnywhere || f.runsProgram(instance, func(provisioner string) bool { return provisioner == "local-exec" }) {
+				program = cmp.Or(program, instance)
+			}
 		}
-	}
-	for _, above := range changes.Above {
-		program = cmp.Or(program, f.firstProgram(above))
-	}
-	f.programs[changes] = program
-	return program
+		for _, above := range changes.Above {
+			program = cmp.Or(program, f.firstProgram(above))
+		}
+		return program
+	})
 }
 
 // anyFile is the root module's folder, which stands for every file.
@@ -160,10 +151,7 @@ const anyFile = "."
 
 // writerOf finds a change that gives a file, or a file in a folder, other content.
 func (f *files) writerOf(name string) fileWriter {
-	if f.writers == nil {
-		f.writers = f.findWriters()
-	}
-	for _, writer := range f.writers {
+	for _, writer := range f.writers.Once(f.findWriters) {
 		if writer.file != name && name != anyFile && !strings.HasPrefix(writer.file, name+"/") {
 			continue
 		}
@@ -174,8 +162,7 @@ func (f *files) writerOf(name string) fileWriter {
 	return fileWriter{}
 }
 
-func (f *files) findWriters() []fileWriter {
-	writers := []fileWriter{}
+func (f *files) findWriters() (writers []fileWriter) {
 	for _, instance := range f.Plan.Changes {
 		effect, _ := provider.EffectOf(instance.Resource.Type)
 		// The data source of a type that writes files reads them, unless it is one that makes an archive.
@@ -203,12 +190,7 @@ func (f *files) isMissing(name string) bool {
 }
 
 func (f *files) isNewer(name string) bool {
-	newer, ok := f.newerFiles[name]
-	if !ok {
-		newer = f.Config.MayHaveChanged(name)
-		f.newerFiles[name] = newer
-	}
-	return newer
+	return f.newerFiles.Once(name, func() bool { return f.Config.MayHaveChanged(name) })
 }
 
 // newerFile names a file that was written after the plan, that nothing confirms, and on which an instance's value may rest.
@@ -222,31 +204,26 @@ func (f *files) newerFile(instance *planmodel.Instance, value eval.Value) string
 
 // newerSourceAbove looks at every module upstream, since a constant leaves no trace of where it came from.
 func (f *files) newerSourceAbove(node deferral.Node) string {
-	newer, ok := f.newerSource[node]
-	if ok {
-		return newer
-	}
-	f.newerSource[node] = ""
-	newer = f.newerSourceIn(node.Module)
-	for _, earlier := range f.Rule.Graph.Before(node) {
-		if newer == "" {
-			newer = f.newerSourceAbove(earlier)
+	return f.newerSource.Once(node, func() string {
+		// This first answer ends a cycle.
+		f.newerSource[node] = ""
+		newer := f.newerSourceIn(node.Module)
+		for _, earlier := range f.Rule.Graph.Before(node) {
+			if newer == "" {
+				newer = f.newerSourceAbove(earlier)
+			}
 		}
-	}
-	f.newerSource[node] = newer
-	return newer
+		return newer
+	})
 }
 
 func (f *files) newerSourceIn(module *config.Module) string {
-	newer, ok := f.newerModule[module]
-	if ok {
-		return newer
-	}
-	if at := slices.IndexFunc(module.Files, func(file *config.File) bool { return f.isNewer(file.Name) }); at >= 0 {
-		newer = module.Files[at].Name
-	}
-	f.newerModule[module] = newer
-	return newer
+	return f.newerModule.Once(module, func() string {
+		if at := slices.IndexFunc(module.Files, func(file *config.File) bool { return f.isNewer(file.Name) }); at >= 0 {
+			return module.Files[at].Name
+		}
+		return ""
+	})
 }
 
 // WhyRewritten names a change that may write one of a value's files before an instance uses it. It is nil if none may.

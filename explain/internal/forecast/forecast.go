@@ -70,7 +70,7 @@ func assemble(worlds *world.Worlds, renamed Renamed) (*Forecast, *predictions) {
 	changes.files = newFiles(shared, changes.Outcome)
 	arguments := newArguments(shared, changes.files)
 	matcher := &Matcher{evidence: shared, arguments: arguments}
-	disturbances := newDisturbances(changes, matcher)
+	disturbances := &disturbances{Matcher: matcher, changes: changes}
 	return &Forecast{shared, changes, matcher, disturbances}, &predictions{
 		evidence:  shared,
 		arguments: arguments,

@@ -19,7 +19,7 @@ import (
 type providerSetups struct {
 	*evidence
 	// shown holds the values of a setting that deployed resources show, such as the regions in their ARNs.
-	shown map[setupKey][]string
+	shown memo.Value[map[setupKey][]string]
 	// configured holds the values that provider blocks give.
 	configured        map[setupKey]eval.Value
 	serves, isAddedTo memo.Map[eval.ProviderInstance, bool]
@@ -100,34 +100,31 @@ func (p *providerSetups) inBlock(instance *planmodel.Instance, setting provider.
 
 // inResources returns the values of a setting that the changing resources of an instance's provider show.
 func (p *providerSetups) inResources(instance *planmodel.Instance, setting provider.Setting) []string {
-	if p.shown == nil {
-		p.shown = map[setupKey][]string{}
-		for _, change := range p.Plan.Changes {
-			p.learnFrom(change)
-		}
-	}
 	found, isKnown := p.Planned.ProviderOf(instance)
 	if !isKnown {
 		return nil
 	}
-	return p.shown[setupKey{found, setting.Name}]
+	return p.shown.Once(p.findShown)[setupKey{found, setting.Name}]
 }
 
-func (p *providerSetups) learnFrom(instance *planmodel.Instance) {
-	deployed := instance.Deployed()
-	if deployed == nil || !instance.Resource.IsManaged() {
-		return
-	}
-	for _, setting := range provider.SettingsOf(instance.Resource.Type) {
-		for _, value := range extracted(setting.InResources, deployed) {
-			found, isKnown := p.Planned.ProviderOf(instance)
-			key := setupKey{found, setting.Name}
-			isElsewhere := slices.ContainsFunc(setting.Overrides, func(name string) bool { return p.IsConfigured(instance, name) })
-			if isKnown && !isElsewhere && !slices.Contains(p.shown[key], value) {
-				p.shown[key] = append(p.shown[key], value)
+func (p *providerSetups) findShown() map[setupKey][]string {
+	shown := map[setupKey][]string{}
+	for _, instance := range p.Plan.Changes {
+		if instance.Deployed() == nil || !instance.Resource.IsManaged() {
+			continue
+		}
+		for _, setting := range provider.SettingsOf(instance.Resource.Type) {
+			for _, value := range extracted(setting.InResources, instance.Deployed()) {
+				found, isKnown := p.Planned.ProviderOf(instance)
+				key := setupKey{found, setting.Name}
+				isElsewhere := slices.ContainsFunc(setting.Overrides, func(name string) bool { return p.IsConfigured(instance, name) })
+				if isKnown && !isElsewhere && !slices.Contains(shown[key], value) {
+					shown[key] = append(shown[key], value)
+				}
 			}
 		}
 	}
+	return shown
 }
 
 func extracted(patterns map[string]provider.Pattern, values *planmodel.Values) (found []string) {

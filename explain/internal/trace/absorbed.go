@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/world"
 	"tfexplain/planmodel"
 )
@@ -19,7 +20,7 @@ func (t *Tracer) withoutAbsorbed(owner *planmodel.Instance, path planmodel.Path,
 	if len(changing) > world.MaxMixed {
 		return t.changed(origin).weakened()
 	}
-	answers, absorbed := map[*eval.Origin]found{}, 0
+	answers, absorbed := memo.Map[*eval.Origin, found]{}, 0
 	for _, used := range changing {
 		if !used.Instance.Resource.IsManaged() {
 			continue
@@ -35,7 +36,7 @@ func (t *Tracer) withoutAbsorbed(owner *planmodel.Instance, path planmodel.Path,
 	if len(answers) == 0 || absorbed == len(changing) {
 		return t.changed(origin)
 	}
-	return t.changedWith(answers, origin)
+	return t.changedWith(&answers, origin)
 }
 
 // changingAttributes stops once it has more than can be tried, since many values may share one long list.

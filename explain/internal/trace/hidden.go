@@ -40,7 +40,7 @@ func (t *Tracer) hiddenLocal(owner *planmodel.Instance, local *eval.Origin, must
 		return step
 	}
 	step := &Step{Says: usesHidden(local)}
-	if owner.Deferred() && t.suspects.index().upstreamOfReads[owner.Block()] == nil {
+	if owner.Deferred() && t.suspects.blocksAbove(owner) == nil {
 		step.Roots = []report.Root{{Address: local.Label(), Block: planmodel.Within(local.Scope.Module.Path, local.Name), Kind: report.Untraced}}
 		return step
 	}

@@ -11,6 +11,7 @@ import (
 	"tfexplain/explain/internal/edits"
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/forecast"
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/quirk"
 	"tfexplain/explain/internal/stored"
@@ -219,35 +220,32 @@ func (t *Tracer) blamesLookup(owner *planmodel.Instance, path planmodel.Path, lo
 }
 
 // changed follows the ingredients whose known values are not what they were.
-func (t *Tracer) changed(origin *eval.Origin) found { return t.changedWith(t.changes, origin) }
+func (t *Tracer) changed(origin *eval.Origin) found { return t.changedWith(&t.changes, origin) }
 
 // changedWith takes the answers that are already given, and adds its own to them.
-func (t *Tracer) changedWith(answers map[*eval.Origin]found, origin *eval.Origin) found {
+func (t *Tracer) changedWith(answers *memo.Map[*eval.Origin, found], origin *eval.Origin) found {
 	if origin == nil {
 		return found{}
 	}
-	result, ok := answers[origin]
-	if ok {
+	return answers.Once(origin, func() (result found) {
+		switch {
+		case origin.Kind == eval.Impure:
+			// Of the impure functions, only plantimestamp() has a value while planning.
+			if !origin.Unknown {
+				result = found{step: &Step{Says: report.Statement{Kind: report.CallsPlanTime, Other: origin.Name}, Range: origin.Range}, impure: suggested}
+			}
+		case origin.Kind != eval.Attribute:
+			for _, ingredient := range origin.From {
+				result.add(t.changedWith(answers, ingredient), false)
+			}
+			result = result.named(origin)
+		case origin.Instance.Resource.IsManaged():
+			result.step = t.changedResource(origin.Instance, origin.Path)
+		case !origin.Instance.Deferred():
+			result = t.changedRead(origin)
+		}
 		return result
-	}
-	switch {
-	case origin.Kind == eval.Impure:
-		// Of the impure functions, only plantimestamp() has a value while planning.
-		if !origin.Unknown {
-			result = found{step: &Step{Says: report.Statement{Kind: report.CallsPlanTime, Other: origin.Name}, Range: origin.Range}, impure: suggested}
-		}
-	case origin.Kind != eval.Attribute:
-		for _, ingredient := range origin.From {
-			result.add(t.changedWith(answers, ingredient), false)
-		}
-		result = result.named(origin)
-	case origin.Instance.Resource.IsManaged():
-		result.step = t.changedResource(origin.Instance, origin.Path)
-	case !origin.Instance.Deferred():
-		result = t.changedRead(origin)
-	}
-	answers[origin] = result
-	return result
+	})
 }
 
 func (t *Tracer) changedResource(instance *planmodel.Instance, path planmodel.Path) *Step {
@@ -281,12 +279,10 @@ func (t *Tracer) changedRead(origin *eval.Origin) found {
 	if previous != nil && len(path) > 0 && (!previous.Has(path[0].Name) || planmodel.Identical(previous.At(path), read.Planned().At(path))) {
 		return found{}
 	}
-	result, ok := t.lookups[read]
-	if !ok {
+	result := t.lookups.Once(read, func() found {
 		t.lookups[read] = found{}
-		result = t.changedArguments(read)
-		t.lookups[read] = result
-	}
+		return t.changedArguments(read)
+	})
 	if previous == nil && world.Earlier(t.Plan, read) != nil && !world.OnlyComputes(read) && !provider.IsAmbient(read.Resource.Type) {
 		result.lookup = origin
 	}

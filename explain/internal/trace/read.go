@@ -74,9 +74,9 @@ func (t *Tracer) reason(read *planmodel.Instance, reason deferral.Reason) *Step 
 }
 
 func (t *Tracer) upstream(changes *deferral.Upstream) *Step {
-	step, ok := t.upstreams[changes]
-	if !ok {
-		t.upstreams[changes], step = nil, &Step{}
+	return t.upstreams.Once(changes, func() *Step {
+		t.upstreams[changes] = nil
+		step := &Step{}
 		for _, instance := range changes.Instances {
 			step.link(t.Change(instance), false)
 			step.link(t.besideReplacement(instance), false)
@@ -84,9 +84,8 @@ func (t *Tracer) upstream(changes *deferral.Upstream) *Step {
 		for _, above := range changes.Above {
 			step.link(t.upstream(above), false)
 		}
-		t.upstreams[changes] = step
-	}
-	return step
+		return step
+	})
 }
 
 // besideReplacement is for the changes that would be left of a needless replacement, and would still defer a read. It is nil if there are none.

@@ -31,15 +31,12 @@ type Read struct {
 
 // Summaries answers questions about finished steps, and keeps the answers, since chains share their steps.
 type Summaries struct {
-	summaries map[Link]*Summary
+	summaries memo.Map[Link, *Summary]
 	shortcuts memo.Map[*Step, Link]
 	sources   memo.Map[*Step, []*planmodel.Instance]
 	near      memo.Map[*Step, []*Step]
 	avoids    memo.Map[*Step, bool]
 }
-
-// NewSummaries makes an empty Summaries.
-func NewSummaries() *Summaries { return &Summaries{summaries: map[Link]*Summary{}} }
 
 // shortcut returns the first step at or below one that has something to list, or where paths fork.
 // Many findings often share a long chain, which is then walked once and not once for each.
@@ -66,35 +63,33 @@ func (all *Summaries) shortcut(step *Step) Link {
 func (all *Summaries) Of(step *Step) *Summary { return all.summarize(all.shortcut(step)) }
 
 func (all *Summaries) summarize(start Link) *Summary {
-	if all.summaries[start] != nil {
-		return all.summaries[start]
-	}
-	summary, seen := &Summary{}, map[*Step]bool{}
-	// All that is established is visited first, so that nothing is called inferred for the path that reached it first.
-	queues := map[bool][]*Step{start.Inferred: {start.Step}}
-	for _, inferred := range []bool{false, true} {
-		for n := 0; n < len(queues[inferred]); n++ {
-			at := queues[inferred][n]
-			if seen[at] {
-				continue
-			}
-			seen[at] = true
-			if at != start.Step && len(at.Causes) > report.MaxListedInstances {
-				// Many findings may share so wide a set of causes. It is summed up once, and then taken as one thing.
-				summary.include(all.summarize(Link{at, inferred}))
-				continue
-			}
-			summary.visit(at, inferred)
-			for _, cause := range at.Causes {
-				below := all.shortcut(cause.Step)
-				isWeak := inferred || cause.Inferred || below.Inferred
-				queues[isWeak] = append(queues[isWeak], below.Step)
+	return all.summaries.Once(start, func() *Summary {
+		summary, seen := &Summary{}, map[*Step]bool{}
+		// All that is established is visited first, so that nothing is called inferred for the path that reached it first.
+		queues := map[bool][]*Step{start.Inferred: {start.Step}}
+		for _, inferred := range []bool{false, true} {
+			for n := 0; n < len(queues[inferred]); n++ {
+				at := queues[inferred][n]
+				if seen[at] {
+					continue
+				}
+				seen[at] = true
+				if at != start.Step && len(at.Causes) > report.MaxListedInstances {
+					// Many findings may share so wide a set of causes. It is summed up once, and then taken as one thing.
+					summary.include(all.summarize(Link{at, inferred}))
+					continue
+				}
+				summary.visit(at, inferred)
+				for _, cause := range at.Causes {
+					below := all.shortcut(cause.Step)
+					isWeak := inferred || cause.Inferred || below.Inferred
+					queues[isWeak] = append(queues[isWeak], below.Step)
+				}
 			}
 		}
-	}
-	summary.finish()
-	all.summaries[start] = summary
-	return summary
+		summary.finish()
+		return summary
+	})
 }
 
 func (s *Summary) visit(step *Step, inferred bool) {

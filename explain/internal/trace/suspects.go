@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/internal/world"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -12,55 +13,42 @@ import (
 // suspects lists what may lie behind a link that plan JSON leaves out.
 type suspects struct {
 	*world.Worlds
-	hidden *hiddenIndex
+	// These hold the evidence that sees through locals and dynamic blocks.
+	aboveReads memo.Value[map[string]map[string]bool]
+	relevant   memo.Value[map[string][]string]
+	pending    memo.Map[*planmodel.Module, []*planmodel.Instance]
 }
 
-// hiddenIndex holds the evidence that sees through locals and dynamic blocks.
-type hiddenIndex struct {
-	// upstreamOfReads holds, for each data block, the blocks that all of its dependents depend on.
-	upstreamOfReads map[string]map[string]bool
-	// relevant holds the attributes that the plan's changes refer to, by address.
-	relevant map[string][]string
-	pending  map[*planmodel.Module][]*planmodel.Instance
-}
-
-func (s *suspects) index() *hiddenIndex {
-	if s.hidden != nil {
-		return s.hidden
-	}
-	s.hidden = &hiddenIndex{upstreamOfReads: map[string]map[string]bool{}, relevant: map[string][]string{}, pending: map[*planmodel.Module][]*planmodel.Instance{}}
-	for _, relevant := range s.Plan.RelevantAttributes {
-		s.hidden.relevant[relevant.Resource] = append(s.hidden.relevant[relevant.Resource], relevant.Attribute)
-	}
-	done := map[string]bool{}
-	for _, instance := range s.Plan.Changes {
-		s.hidden.pending[instance.Module] = append(s.hidden.pending[instance.Module], instance)
-	}
-	for _, instance := range s.Plan.Changes {
-		if done[instance.Block()] || instance.Deployed() == nil {
-			continue
-		}
-		done[instance.Block()] = true
-		blocks := map[string]bool{}
-		for _, block := range instance.StateDependencies() {
-			blocks[block] = true
-		}
-		for block := range blocks {
-			if common := s.hidden.upstreamOfReads[block]; common != nil {
-				maps.DeleteFunc(common, func(other string, _ bool) bool { return !blocks[other] })
-			} else if isDataBlock(block) {
-				s.hidden.upstreamOfReads[block] = maps.Clone(blocks)
+// blocksAbove returns the blocks that all dependents of a read's block depend on.
+func (s *suspects) blocksAbove(read *planmodel.Instance) map[string]bool {
+	return s.aboveReads.Once(func() map[string]map[string]bool {
+		above, done := map[string]map[string]bool{}, map[string]bool{}
+		for _, instance := range s.Plan.Changes {
+			if done[instance.Block()] || instance.Deployed() == nil {
+				continue
+			}
+			done[instance.Block()] = true
+			blocks := map[string]bool{}
+			for _, block := range instance.StateDependencies() {
+				blocks[block] = true
+			}
+			for block := range blocks {
+				if common := above[block]; common != nil {
+					maps.DeleteFunc(common, func(other string, _ bool) bool { return !blocks[other] })
+				} else if _, name := splitBlock(block); name.IsData() {
+					above[block] = maps.Clone(blocks)
+				}
 			}
 		}
-	}
-	return s.hidden
+		return above
+	})[read.Block()]
 }
 
-func isDataBlock(block string) bool {
+func splitBlock(block string) ([]planmodel.Step, planmodel.ResourceName) {
 	steps, _ := planmodel.SplitAddress(block)
-	_, rest := planmodel.CutModules(steps)
+	calls, rest := planmodel.CutModules(steps)
 	name, _, _, _ := planmodel.CutResource(rest)
-	return name.IsData()
+	return calls, name
 }
 
 // upstreamOf returns the instances that the state puts upstream of one. For one that the
@@ -68,10 +56,12 @@ func isDataBlock(block string) bool {
 func (s *suspects) upstreamOf(owner *planmodel.Instance) (instances []*planmodel.Instance) {
 	blocks := owner.StateDependencies()
 	if owner.Resource.IsData() {
-		blocks = slices.Collect(maps.Keys(s.index().upstreamOfReads[owner.Block()]))
+		blocks = slices.Collect(maps.Keys(s.blocksAbove(owner)))
 	}
 	if len(blocks) == 0 && owner.Deployed() == nil {
-		instances = slices.Clone(s.index().pending[owner.Module])
+		instances = slices.Clone(s.pending.Once(owner.Module, func() []*planmodel.Instance {
+			return filter(s.Plan.Changes, func(other *planmodel.Instance) bool { return other.Module == owner.Module })
+		}))
 	}
 	slices.Sort(blocks)
 	for _, block := range blocks {
@@ -84,9 +74,7 @@ func (s *suspects) upstreamOf(owner *planmodel.Instance) (instances []*planmodel
 
 // nearestInstances returns a block's instances, keeping to the module instances that the owner is in.
 func (s *suspects) nearestInstances(owner *planmodel.Instance, block string) (instances []*planmodel.Instance) {
-	steps, _ := planmodel.SplitAddress(block)
-	calls, rest := planmodel.CutModules(steps)
-	name, _, _, _ := planmodel.CutResource(rest)
+	calls, name := splitBlock(block)
 	modules := []*planmodel.Module{s.Plan.Root}
 	for _, call := range calls {
 		var children []*planmodel.Module
@@ -126,8 +114,15 @@ func filter(candidates []*planmodel.Instance, keep func(*planmodel.Instance) boo
 	return kept
 }
 
+// relevantAttributes are those that the plan's changes refer to.
 func (s *suspects) relevantAttributes(instance *planmodel.Instance) []string {
-	relevant := s.index().relevant
+	relevant := s.relevant.Once(func() map[string][]string {
+		byAddress := map[string][]string{}
+		for _, one := range s.Plan.RelevantAttributes {
+			byAddress[one.Resource] = append(byAddress[one.Resource], one.Attribute)
+		}
+		return byAddress
+	})
 	if instance.Key.Kind == planmodel.NoKey {
 		return relevant[instance.Address()]
 	}

@@ -30,22 +30,20 @@ type Tracer struct {
 	// Summaries holds what has been read off the graph so far.
 	Summaries *Summaries
 
-	suspects  *suspects
-	steps     memo.ByInstance[memo.Named[*Step]]
-	upstreams map[*deferral.Upstream]*Step
-	unknowns  map[*eval.Origin]found
-	changes   map[*eval.Origin]found
-	lookups   map[*planmodel.Instance]found
-	providers memo.Map[*config.Provider, *Step]
-	upgrades  memo.Map[edits.Upgrade, *Step]
+	suspects          *suspects
+	steps             memo.ByInstance[memo.Named[*Step]]
+	upstreams         memo.Map[*deferral.Upstream, *Step]
+	unknowns, changes memo.Map[*eval.Origin, found]
+	lookups           memo.Map[*planmodel.Instance, found]
+	providers         memo.Map[*config.Provider, *Step]
+	upgrades          memo.Map[edits.Upgrade, *Step]
 }
 
 // New makes a Tracer.
 func New(history *edits.Finder, ahead *forecast.Forecast, moved *moves.Moves) *Tracer {
 	return &Tracer{
-		Worlds: ahead.Worlds, history: history, ahead: ahead, moves: moved, suspects: &suspects{Worlds: ahead.Worlds}, Summaries: NewSummaries(),
+		Worlds: ahead.Worlds, history: history, ahead: ahead, moves: moved, suspects: &suspects{Worlds: ahead.Worlds}, Summaries: &Summaries{},
 		upstreams: map[*deferral.Upstream]*Step{}, lookups: map[*planmodel.Instance]found{},
-		unknowns: map[*eval.Origin]found{}, changes: map[*eval.Origin]found{},
 	}
 }
 

@@ -78,33 +78,30 @@ func (t *Tracer) unknown(origin *eval.Origin) found {
 	if origin == nil || !origin.Unknown {
 		return found{}
 	}
-	result, ok := t.unknowns[origin]
-	if ok {
-		return result
-	}
-	switch origin.Kind {
-	case eval.Attribute:
-		result.step = t.valueOf(origin.Instance, origin.Path)
-	case eval.Impure:
-		result = found{step: &Step{Says: report.Statement{Kind: report.CallsImpure, Other: origin.Name}, Range: origin.Range}, impure: established}
-	default:
-		candidates := 0
-		for _, ingredient := range origin.From {
-			if ingredient.Unknown {
-				candidates++
+	return t.unknowns.Once(origin, func() (result found) {
+		switch origin.Kind {
+		case eval.Attribute:
+			result.step = t.valueOf(origin.Instance, origin.Path)
+		case eval.Impure:
+			result = found{step: &Step{Says: report.Statement{Kind: report.CallsImpure, Other: origin.Name}, Range: origin.Range}, impure: established}
+		default:
+			candidates := 0
+			for _, ingredient := range origin.From {
+				if ingredient.Unknown {
+					candidates++
+				}
 			}
+			// If one mention alone is unknown, it must be the one that is used.
+			inferred := origin.Uncertain && origin.Kind != eval.Mentioned || origin.Kind == eval.Mentioned && candidates > 1
+			// In a made-up plan no unknown value has a refinement, such as "not null", that could decide a result.
+			inferred = inferred && (!origin.MayBeRefined || t.Config.IsAsPlanned())
+			for _, ingredient := range origin.From {
+				result.add(t.unknown(ingredient), inferred)
+			}
+			result = result.named(origin)
 		}
-		// If one mention alone is unknown, it must be the one that is used.
-		inferred := origin.Uncertain && origin.Kind != eval.Mentioned || origin.Kind == eval.Mentioned && candidates > 1
-		// In a made-up plan no unknown value has a refinement, such as "not null", that could decide a result.
-		inferred = inferred && (!origin.MayBeRefined || t.Config.IsAsPlanned())
-		for _, ingredient := range origin.From {
-			result.add(t.unknown(ingredient), inferred)
-		}
-		result = result.named(origin)
-	}
-	t.unknowns[origin] = result
-	return result
+		return result
+	})
 }
 
 // soleUnknown follows a value that the plan shows as unknown, and that has one way to an unknown attribute. Terraform
