@@ -25,8 +25,7 @@ type files struct {
 	newerBehind map[*planmodel.Instance]string
 
 	writers             memo.Value[[]fileWriter]
-	uses                memo.Map[*eval.Origin, *fileUses]
-	distinctUses        memo.Map[fileUses, *fileUses]
+	uses                memo.Map[*eval.Origin, fileUses]
 	missing, newerFiles memo.Map[string, bool]
 	newerSource         memo.Map[deferral.Node, string]
 	newerModule         memo.Map[*config.Module, string]
@@ -48,8 +47,6 @@ type fileUses struct {
 	isMissing bool
 }
 
-var noFiles = &fileUses{}
-
 func newFiles(shared *evidence, outcomeOf func(*planmodel.Instance) Outcome) *files {
 	return &files{
 		evidence: shared, outcomeOf: outcomeOf, confirmed: map[*eval.Origin]bool{},
@@ -59,12 +56,11 @@ func newFiles(shared *evidence, outcomeOf func(*planmodel.Instance) Outcome) *fi
 
 func (f *files) confirm(value eval.Value) { f.confirmed[value.Origin] = true }
 
-func (f *files) usesOf(origin *eval.Origin) *fileUses {
+func (f *files) usesOf(origin *eval.Origin) fileUses {
 	if origin == nil {
-		return noFiles
+		return fileUses{}
 	}
-	return f.uses.Once(origin, func() *fileUses {
-		var uses fileUses
+	return f.uses.Once(origin, func() (uses fileUses) {
 		if origin.Kind == eval.File {
 			uses = fileUses{any: origin.Name, written: f.writerOf(origin.Name), isMissing: f.isMissing(origin.Name)}
 			if f.isNewer(origin.Name) {
@@ -83,8 +79,7 @@ func (f *files) usesOf(origin *eval.Origin) *fileUses {
 				uses.newer = cmp.Or(uses.newer, inner.newer)
 			}
 		}
-		// There are many origins, and few different answers.
-		return f.distinctUses.Once(uses, func() *fileUses { return new(uses) })
+		return uses
 	})
 }
 
