@@ -28,7 +28,6 @@ type files struct {
 	uses                memo.Map[*eval.Origin, fileUses]
 	missing, newerFiles memo.Map[string, bool]
 	newerSource         memo.Map[deferral.Node, string]
-	newerModule         memo.Map[*config.Module, string]
 	programs            memo.Map[*deferral.Upstream, *planmodel.Instance]
 }
 
@@ -202,20 +201,13 @@ func (f *files) newerSourceAbove(node deferral.Node) string {
 	return f.newerSource.Once(node, func() string {
 		// This first answer ends a cycle.
 		f.newerSource[node] = ""
-		newer := f.newerSourceIn(node.Module)
-		for _, earlier := range f.Rule.Graph.Before(node) {
-			if newer == "" {
-				newer = f.newerSourceAbove(earlier)
-			}
+		if at := slices.IndexFunc(node.Module.Files, func(file *config.File) bool { return f.isNewer(file.Name) }); at >= 0 {
+			return node.Module.Files[at].Name
 		}
-		return newer
-	})
-}
-
-func (f *files) newerSourceIn(module *config.Module) string {
-	return f.newerModule.Once(module, func() string {
-		if at := slices.IndexFunc(module.Files, func(file *config.File) bool { return f.isNewer(file.Name) }); at >= 0 {
-			return module.Files[at].Name
+		for _, earlier := range f.Rule.Graph.Before(node) {
+			if newer := f.newerSourceAbove(earlier); newer != "" {
+				return newer
+			}
 		}
 		return ""
 	})
