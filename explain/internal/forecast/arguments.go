@@ -28,8 +28,7 @@ type arguments struct {
 	// outranksPlan is true where the source is to be believed over the plan.
 	outranksPlan func(planned cty.Value, configured eval.Value) bool
 
-	byRead  memo.ByInstance[map[string]eval.Value]
-	objects memo.ByInstance[*eval.Value]
+	byRead memo.ByInstance[map[string]eval.Value]
 	// notAsPlanned holds the blocks whose source contradicts the plan.
 	notAsPlanned map[string]bool
 }
@@ -65,13 +64,7 @@ func (a *arguments) of(read *planmodel.Instance) map[string]eval.Value {
 }
 
 // all returns them as one object.
-func (a *arguments) all(read *planmodel.Instance) eval.Value {
-	object := a.objects.Of(read)
-	if *object == nil {
-		*object = new(eval.Object(a.of(read)))
-	}
-	return **object
-}
+func (a *arguments) all(read *planmodel.Instance) eval.Value { return eval.Object(a.of(read)) }
 
 // areKnown is true when every argument is wholly known.
 func (a *arguments) areKnown(read *planmodel.Instance) bool {
@@ -92,7 +85,6 @@ func (a *arguments) sharpen(read *planmodel.Instance, name string, value eval.Va
 	sharper := maps.Clone(a.of(read))
 	sharper[name] = value
 	*a.byRead.Of(read) = sharper
-	*a.objects.Of(read) = nil
 }
 
 // get is null for an argument that is not set.
