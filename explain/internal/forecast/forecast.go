@@ -76,7 +76,7 @@ func assemble(worlds *world.Worlds, renamed Renamed) (*Forecast, *predictions) {
 		arguments: arguments,
 		managed:   managedValues{changes, arguments},
 		pure:      pureReads{shared, arguments, changes.files},
-		lookups:   lookups{matcher, disturbances, newProviderSetups(shared)},
+		lookups:   lookups{matcher, disturbances, &providerSetups{evidence: shared}},
 	}
 }
 

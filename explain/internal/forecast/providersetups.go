@@ -19,19 +19,13 @@ import (
 type providerSetups struct {
 	*evidence
 	// shown holds the values of a setting that deployed resources show, such as the regions in their ARNs.
-	shown memo.Value[map[setupKey][]string]
-	// configured holds the values that provider blocks give.
-	configured        map[setupKey]eval.Value
+	shown             memo.Value[map[setupKey][]string]
 	serves, isAddedTo memo.Map[eval.ProviderInstance, bool]
 }
 
 type setupKey struct {
 	provider eval.ProviderInstance
 	setting  string
-}
-
-func newProviderSetups(shared *evidence) *providerSetups {
-	return &providerSetups{evidence: shared, configured: map[setupKey]eval.Value{}}
 }
 
 var unset = eval.Known(planmodel.Null, eval.Remarks{})
@@ -67,11 +61,6 @@ func (p *providerSetups) inBlock(instance *planmodel.Instance, setting provider.
 	if setting.Path == "" {
 		return unset
 	}
-	found, isKnown := p.Future.ProviderOf(instance)
-	key := setupKey{found, setting.Name}
-	if value, ok := p.configured[key]; ok && isKnown {
-		return value
-	}
 	steps := strings.Split(setting.Path, "/")
 	value := p.Future.ProviderSetting(instance, steps[0])
 	for _, step := range steps[1:] {
@@ -91,9 +80,6 @@ func (p *providerSetups) inBlock(instance *planmodel.Instance, setting provider.
 		value = unset
 	default:
 		value = eval.Known(cty.StringVal(text), eval.Remarks{}, value)
-	}
-	if isKnown {
-		p.configured[key] = value
 	}
 	return value
 }
