@@ -2,8 +2,8 @@ package trace
 
 import (
 	"maps"
-	"slices"
 
+	"tfexplain/explain/internal/memo"
 	"tfexplain/explain/report"
 )
 
@@ -22,73 +22,53 @@ type instanceSet struct {
 
 // fold keeps each entry once, in order, and puts one in place of a block's instances where they are too many to list.
 func fold(entries []entry) (folded []entry) {
-	if len(entries) < 2 {
-		return entries
+	type key struct {
+		name string
+		kind report.RootKind
 	}
-	type group struct {
-		block string
-		kind  report.RootKind
-	}
-	type instance struct {
-		address string
-		kind    report.RootKind
-		set     *instanceSet
-	}
-	var distinct []entry
-	places, groups := map[instance]int{}, map[group][]int{}
+	blocks, places := map[key][]entry{}, map[key]int{}
 	for _, one := range entries {
-		key := instance{one.Address, one.Kind, one.instances}
-		if at, ok := places[key]; ok {
-			distinct[at].Inferred = distinct[at].Inferred && one.Inferred
-			continue
-		}
-		places[key] = len(distinct)
-		groups[group{one.Block, one.Kind}] = append(groups[group{one.Block, one.Kind}], len(distinct))
-		distinct = append(distinct, one)
+		blocks[key{one.Block, one.Kind}] = append(blocks[key{one.Block, one.Kind}], one)
 	}
-	for at, one := range distinct {
-		members := groups[group{one.Block, one.Kind}]
-		isMany := len(members) > report.MaxListedInstances || slices.ContainsFunc(members, func(n int) bool { return distinct[n].instances != nil })
-		if !isMany {
-			folded = append(folded, one)
-		} else if at == members[0] {
-			folded = append(folded, merged(distinct, members))
+	var sets memo.Map[key, *instanceSet]
+	for _, one := range entries {
+		block := key{one.Block, one.Kind}
+		set := sets.Once(block, func() *instanceSet { return union(blocks[block]) })
+		if count := len(set.shared) + len(set.own); count > report.MaxListedInstances {
+			one.Address, one.Count, one.instances = one.Block, count, set
+		}
+		if at, ok := places[key{one.Address, one.Kind}]; ok {
+			folded[at].Inferred = folded[at].Inferred && one.Inferred
+		} else {
+			places[key{one.Address, one.Kind}], folded = len(folded), append(folded, one)
 		}
 	}
 	return folded
 }
 
-// merged makes one entry of some entries of a block. Its cost does not depend on the size of the largest set among them.
-func merged(entries []entry, members []int) entry {
-	all := entries[members[0]]
-	largest := &instanceSet{}
-	for _, at := range members {
-		all.Inferred = all.Inferred && entries[at].Inferred
-		if set := entries[at].instances; set != nil && len(set.shared) > len(largest.shared) {
+// union gathers the addresses of some entries. Its cost does not depend on the size of the largest set among them.
+func union(entries []entry) *instanceSet {
+	largest, own := &instanceSet{}, map[string]bool{}
+	for _, one := range entries {
+		if set := one.instances; set != nil && len(set.shared) > len(largest.shared) {
 			largest = set
 		}
 	}
-	own := map[string]bool{}
-	for _, at := range members {
-		switch set := entries[at].instances; set {
-		case nil:
-			own[entries[at].Address] = true
-		case largest:
-			maps.Copy(own, set.own)
-		default:
-			maps.Copy(own, set.own)
-			maps.Copy(own, set.shared)
+	maps.Copy(own, largest.own)
+	for _, one := range entries {
+		if one.instances == nil {
+			own[one.Address] = true
+		} else if one.instances != largest {
+			maps.Copy(own, one.instances.own)
+			maps.Copy(own, one.instances.shared)
 		}
 	}
 	maps.DeleteFunc(own, func(address string, _ bool) bool { return largest.shared[address] })
 	switch {
 	case largest.shared == nil:
-		all.instances = &instanceSet{shared: own}
+		return &instanceSet{shared: own}
 	case len(own) == len(largest.own):
-		all.instances = largest
-	default:
-		all.instances = &instanceSet{shared: largest.shared, own: own}
+		return largest
 	}
-	all.Address, all.Count = all.Block, len(all.instances.shared)+len(all.instances.own)
-	return all
+	return &instanceSet{shared: largest.shared, own: own}
 }

@@ -138,9 +138,6 @@ func establishedFirst(inferred bool) int {
 
 // withoutOutweighedDrift keeps drift as a root only for a resource whose change does nothing else.
 func withoutOutweighedDrift(roots []entry) []entry {
-	if !slices.ContainsFunc(roots, func(root entry) bool { return root.Kind == report.Drift }) {
-		return roots
-	}
 	edited := map[string]bool{}
 	for _, root := range roots {
 		if root.Kind == report.PlannedChange && !root.Inferred && root.Count == 0 {
