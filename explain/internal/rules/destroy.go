@@ -6,7 +6,6 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"tfexplain/explain/internal/judge"
-	"tfexplain/explain/internal/moves"
 	"tfexplain/explain/internal/trace"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
@@ -22,37 +21,24 @@ var destroyReasons = map[tfjson.ActionReason]report.Kind{
 	"delete_because_enabled_false":                   report.IsDisabled,
 }
 
-// destroy lists a destroyed instance that is not a rename, with the reason, and what it may have become.
-var destroy = kind{
-	mayApply: moves.IsDestroyed,
-	find: func(s *Selector, instance *planmodel.Instance) []*Traced {
-		if s.Moves.Renamed(instance) != nil {
-			return nil
+// destroyed makes a finding of an instance if the same thing is created at another address.
+// It lists any other with the reason, and what it may have become.
+func (s *Selector) destroyed(instance *planmodel.Instance) *Traced {
+	if move := s.Moves.Renamed(instance); move != nil {
+		found := s.traced(Findings, judge.Change{Instance: instance, Action: report.Recreate, Chain: s.Change(move.To)})
+		found.CreatedAs = move.To
+		return found
+	}
+	why := &report.Statement{Kind: cmp.Or(destroyReasons[instance.Change.Reason], report.NoReasonGiven)}
+	if shift := s.Moves.Shifted(instance); shift != nil {
+		why = &report.Statement{Kind: report.IsStillWanted, Because: why, Other: shift.Leaving(instance).To.Address()}
+	} else if candidates := s.Moves.Candidates(instance); len(candidates) > 0 {
+		why = &report.Statement{Kind: report.MayBeRenamed, Because: why}
+		for _, candidate := range candidates {
+			why.Names = append(why.Names, candidate.Address())
 		}
-		why := &report.Statement{Kind: cmp.Or(destroyReasons[instance.Change.Reason], report.NoReasonGiven)}
-		if shift := s.Moves.Shifted(instance); shift != nil {
-			why = &report.Statement{Kind: report.IsStillWanted, Because: why, Other: shift.Leaving(instance).To.Address()}
-		} else if candidates := s.Moves.Candidates(instance); len(candidates) > 0 {
-			why = &report.Statement{Kind: report.MayBeRenamed, Because: why}
-			for _, candidate := range candidates {
-				why.Names = append(why.Names, candidate.Address())
-			}
-		}
-		return []*Traced{s.destroyOf(instance, instance.Change, string(instance.Change.Reason), why)}
-	},
-}
-
-// deposed lists each old object that an interrupted replacement has left behind. Terraform has no reason for those.
-var deposed = kind{
-	mayApply: func(instance *planmodel.Instance) bool { return len(instance.Deposed) > 0 },
-	find: func(s *Selector, instance *planmodel.Instance) (all []*Traced) {
-		for _, object := range instance.Deposed {
-			if object.Actions.Delete() {
-				all = append(all, s.destroyOf(instance, object, "deposed_object", &report.Statement{Kind: report.IsLeftOver}))
-			}
-		}
-		return all
-	},
+	}
+	return s.destroyOf(instance, instance.Change, string(instance.Change.Reason), why)
 }
 
 // destroyOf needs no trace: the plan gives the reason, and no value leads to it.

@@ -1,4 +1,4 @@
-// Package rules decides what a report is about. Each kind of finding and each note is one file.
+// Package rules decides what a report is about.
 package rules
 
 import (

@@ -11,20 +11,11 @@ import (
 	"tfexplain/planmodel"
 )
 
-// kind is one kind of finding.
-type kind struct {
-	// mayApply looks at the plan alone, so that the source of a plan with nothing to explain is never read.
-	mayApply func(*planmodel.Instance) bool
-	// find returns what there is to explain of an instance, which on a closer look may be nothing.
-	find func(*Selector, *planmodel.Instance) []*Traced
-}
-
-var kinds = []kind{replacement, scriptUpdate, undoingUpdate, unknownUpdate, recreate, destroy, deposed}
-
-// MayFind is false when the plan alone shows that there is nothing to explain.
+// MayFind is false when the plan alone shows that there is nothing to explain, so that its source need not be read.
 func MayFind(plan *planmodel.Plan) bool {
 	return plan.Errored || slices.ContainsFunc(plan.Changes, func(instance *planmodel.Instance) bool {
-		return instance.Deferred() || instance.Resource.IsManaged() && slices.ContainsFunc(kinds, func(k kind) bool { return k.mayApply(instance) })
+		isFinding := instance.Replaced() || moves.IsDestroyed(instance) || len(instance.Deposed) > 0 || mayExplainUpdate(instance)
+		return instance.Deferred() || instance.Resource.IsManaged() && isFinding
 	})
 }
 
@@ -41,16 +32,29 @@ func (s *Selector) Select(ctx context.Context, progress func(done, total int)) (
 			return nil, err
 		}
 		progress(n, len(s.Plan.Changes))
-		all = append(all, s.FindingsOf(instance)...)
+		if instance.Resource.IsManaged() {
+			all = append(all, s.findingsOf(instance)...)
+		}
 	}
 	return slices.Concat(all, s.unknownRepetitions(), s.unknownProviders()), nil
 }
 
-// FindingsOf returns what there is to explain of one instance.
-func (s *Selector) FindingsOf(instance *planmodel.Instance) (all []*Traced) {
-	for _, k := range kinds {
-		if instance.Resource.IsManaged() && k.mayApply(instance) {
-			all = append(all, k.find(s, instance)...)
+// findingsOf returns what there is to explain of one resource, which on a closer look may be nothing.
+func (s *Selector) findingsOf(instance *planmodel.Instance) (all []*Traced) {
+	switch {
+	case instance.Replaced():
+		all = append(all, s.traced(Findings, judge.Change{Instance: instance, Action: report.Replace, Paths: s.Forcing(instance), Chain: s.Change(instance)}))
+	case mayExplainUpdate(instance):
+		if list, paths := s.updated(instance); len(paths) > 0 {
+			all = append(all, s.traced(list, judge.Change{Instance: instance, Action: report.Update, Paths: paths, Chain: s.UpdateOf(instance, paths)}))
+		}
+	case moves.IsDestroyed(instance):
+		all = append(all, s.destroyed(instance))
+	}
+	// An interrupted replacement leaves old objects behind. Terraform has no reason for those.
+	for _, object := range instance.Deposed {
+		if object.Actions.Delete() {
+			all = append(all, s.destroyOf(instance, object, "deposed_object", &report.Statement{Kind: report.IsLeftOver}))
 		}
 	}
 	return all
@@ -66,13 +70,6 @@ func (s *Selector) traced(list List, change judge.Change) *Traced {
 		}
 	}
 	return found
-}
-
-func (s *Selector) updateOf(list List, instance *planmodel.Instance, paths []planmodel.Path) []*Traced {
-	if len(paths) == 0 {
-		return nil
-	}
-	return []*Traced{s.traced(list, judge.Change{Instance: instance, Action: report.Update, Paths: paths, Chain: s.UpdateOf(instance, paths)})}
 }
 
 // Changes returns what the judge needs of some findings.
