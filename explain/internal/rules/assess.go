@@ -2,15 +2,12 @@ package rules
 
 import (
 	"cmp"
-	"strings"
 
 	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/judge"
+	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/report"
 )
-
-// noteRules each return the notes of one code that a finding deserves.
-var noteRules = []func(*forecast.Forecast, *Finding) []report.Note{noteDataLoss, noteHiddenReplacement, noteMissedIgnore, noteRestart}
 
 // HoldsData is a team's own word on a resource type. IsSettled is false if it has none.
 type HoldsData func(resourceType string) (holds, isSettled bool)
@@ -25,16 +22,28 @@ func Assess(all []*Traced, verdicts *judge.Judge, ahead *forecast.Forecast, hold
 		if traced.deletesItsObject() {
 			finding.Obstacles = append(protectionsOf(traced), names.clashOf(traced)...)
 		}
-		for _, notesOn := range noteRules {
-			finding.Notes = append(finding.Notes, notesOn(ahead, finding)...)
-		}
+		finding.Notes = notesOn(finding, ahead.Planned.Resource(traced.Instance))
 		findings = append(findings, finding)
 	}
 	return findings
 }
 
-// noted makes a note of a statement whose kind is CODE.SECTION.
-func noted(message report.Statement) []report.Note {
-	code, _, _ := strings.Cut(string(message.Kind), ".")
-	return []report.Note{{Code: code, Message: message}}
+// harmOf says how much a finding can hurt. IsUnjudged is true where that may be more, since the type is not known.
+func harmOf(traced *Traced, holdsData HoldsData) (harm report.Harm, isUnjudged bool) {
+	resourceType := traced.Instance.Resource.Type
+	if traced.deletesItsObject() {
+		holds, isSettled := holdsData(resourceType)
+		if holds || !isSettled && provider.LosesData(resourceType, traced.Object.Before.Get) {
+			return report.LostData, false
+		}
+		isUnjudged = !isSettled && !provider.CoversDataLoss(resourceType)
+	}
+	switch stake := provider.StakeOf(resourceType); {
+	case traced.List == Failures:
+	case stake == provider.Serves:
+		return report.Outage, isUnjudged
+	case stake == provider.Disposable:
+		return report.Routine, isUnjudged
+	}
+	return report.Ordinary, isUnjudged
 }
