@@ -11,26 +11,23 @@ import (
 
 // predictions are the parts from which both worlds take their values.
 type predictions struct {
-	*evidence
-	arguments *arguments
-	managed   managedValues
-	pure      pureReads
-	lookups   lookups
+	*Forecast
+	managed managedValues
+	pure    pureReads
+	lookups lookups
 }
 
-// applyWorld holds what everything will hold when the plan is applied, but for its needless changes.
-type applyWorld struct{ *predictions }
+func (predictions) Exists(instance *planmodel.Instance) bool { return !instance.Removed() }
 
-func (applyWorld) Exists(instance *planmodel.Instance) bool { return !instance.Removed() }
+// applyWorld holds what everything will hold when the plan is applied, but for its needless changes.
+type applyWorld struct{ predictions }
 
 func (w applyWorld) Attribute(instance *planmodel.Instance, name string) eval.Value {
 	switch {
-	case instance.Planned() == nil || w.Future.Resource(instance) == nil && instance.Resource.IsData():
-		return eval.Planned{}.Attribute(instance, name)
-	case instance.Deferred():
+	case instance.Deferred() && instance.Planned() != nil && w.Future.Resource(instance) != nil:
 		return w.result(instance, name)
-	case instance.Resource.IsData():
-		// The apply does not read it again, even if it changes what the read looked at.
+	case instance.Planned() == nil || instance.Resource.IsData():
+		// The apply does not make a read again, even if it changes what the read looked at.
 		return eval.Planned{}.Attribute(instance, name)
 	case provider.RepeatsInput.Fits(instance.Resource.Type, name) && instance.Planned().Unknown(name) && !w.managed.Outcome(instance).Vanishes:
 		return w.Future.Attribute(instance, "input")
@@ -39,7 +36,7 @@ func (w applyWorld) Attribute(instance *planmodel.Instance, name string) eval.Va
 }
 
 // result predicts what a data source returns when it is read.
-func (p *predictions) result(read *planmodel.Instance, name string) eval.Value {
+func (p predictions) result(read *planmodel.Instance, name string) eval.Value {
 	if argument, ok := p.echoedArgument(read, name); ok {
 		return argument
 	}
@@ -50,22 +47,19 @@ func (p *predictions) result(read *planmodel.Instance, name string) eval.Value {
 }
 
 // echoedArgument predicts an attribute that is one of the data source's own arguments.
-func (p *predictions) echoedArgument(read *planmodel.Instance, name string) (eval.Value, bool) {
+func (p predictions) echoedArgument(read *planmodel.Instance, name string) (eval.Value, bool) {
 	argument, isSet := p.arguments.of(read)[name]
 	// A lookup that selects by some tags returns them all.
 	if !isSet || argument.Data.IsNull() || provider.IsTags(name) {
 		return eval.Value{}, false
 	}
-	inOtherForm := doubt(&report.Statement{Kind: report.ProviderMayRewrite, Subject: read.Address() + "." + name})
-	if read.Planned().Unknown(name) && len(planmodel.Elements(argument.Data)) > 1 {
-		// If it is a set, it comes back in another order.
-		return inOtherForm, true
-	}
+	// If it is a set, it comes back in another order.
+	mayBeReordered := read.Planned().Unknown(name) && len(planmodel.Elements(argument.Data)) > 1
 	previous := read.PreviousRead().Get(name)
 	mayBeRespelled := !provider.IsPure(read.Resource.Type) && !previous.IsNull() && argument.Data.IsWhollyKnown() &&
 		stored.Of(read, world.PathTo(name)).Compare(previous, argument.Data) == stored.Undecided
-	if mayBeRespelled {
-		return inOtherForm, true
+	if mayBeReordered || mayBeRespelled {
+		return doubt(&report.Statement{Kind: report.ProviderMayRewrite, Subject: read.Address() + "." + name}), true
 	}
 	return argument, true
 }

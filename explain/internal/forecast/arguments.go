@@ -25,26 +25,10 @@ const hiddenBlocks = "dynamic"
 type arguments struct {
 	*evidence
 	files *files
-	// outranksPlan is true where the source is to be believed over the plan.
-	outranksPlan func(planned cty.Value, configured eval.Value) bool
 
 	byRead memo.ByInstance[map[string]eval.Value]
 	// notAsPlanned holds the blocks whose source contradicts the plan.
 	notAsPlanned map[string]bool
-}
-
-func newArguments(shared *evidence, files *files) *arguments {
-	return &arguments{
-		evidence: shared, files: files, outranksPlan: func(cty.Value, eval.Value) bool { return false },
-		notAsPlanned: map[string]bool{},
-	}
-}
-
-func (a *arguments) warnings() (warnings []report.Statement) {
-	for _, block := range slices.Sorted(maps.Keys(a.notAsPlanned)) {
-		warnings = append(warnings, report.Statement{Kind: report.ArgumentsNotAsPlanned, Subject: block})
-	}
-	return warnings
 }
 
 // of returns the arguments that a data source's block sets.
@@ -72,12 +56,7 @@ func (a *arguments) areKnown(read *planmodel.Instance) bool {
 }
 
 func (a *arguments) anyIs(read *planmodel.Instance, passes func(eval.Value) bool) bool {
-	for _, argument := range a.of(read) {
-		if passes(argument) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(slices.Collect(maps.Values(a.of(read))), passes)
 }
 
 // sharpen gives an argument a better prediction than its expression does.
@@ -92,7 +71,7 @@ func (a *arguments) get(read *planmodel.Instance, name string) eval.Value {
 	if argument, ok := a.of(read)[name]; ok {
 		return argument
 	}
-	return eval.Known(planmodel.Null, eval.Remarks{})
+	return unset
 }
 
 // namesSet lists the arguments that are neither null nor empty.
@@ -109,7 +88,7 @@ func (a *arguments) reconcile(instance *planmodel.Instance, planned cty.Value, c
 	remarks := configured.Remarks()
 	isExact := configured.Data.IsWhollyKnown() && remarks.Inexact == nil && !remarks.OwnGzip
 	switch {
-	case a.outranksPlan(planned, configured):
+	case a.afterPatch && patchOutranksPlan(planned, configured):
 		return configured
 	case isExact && !agreesAsTyped(configured.Data, planned):
 		a.notAsPlanned[instance.Block()] = true

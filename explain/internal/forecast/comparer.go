@@ -13,9 +13,7 @@ import (
 // comparer sets deployed values beside the ones that they will have. It starts here, and comparevalues.go goes into each value.
 type comparer struct {
 	*evidence
-	files *files
-	// afterPatch is true when the coming values are those of the next plan, which may differ from what this one shows.
-	afterPatch  bool
+	files       *files
 	outcomes    memo.ByInstance[*Outcome]
 	comparisons memo.ByInstance[memo.Named[Comparison]]
 }

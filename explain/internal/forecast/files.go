@@ -46,13 +46,6 @@ type fileUses struct {
 	isMissing bool
 }
 
-func newFiles(shared *evidence, outcomeOf func(*planmodel.Instance) Outcome) *files {
-	return &files{
-		evidence: shared, outcomeOf: outcomeOf, confirmed: map[*eval.Origin]bool{},
-		newerBehind: map[*planmodel.Instance]string{}, newerSource: map[deferral.Node]string{},
-	}
-}
-
 func (f *files) confirm(value eval.Value) { f.confirmed[value.Origin] = true }
 
 func (f *files) usesOf(origin *eval.Origin) fileUses {

@@ -13,6 +13,9 @@
 package forecast
 
 import (
+	"maps"
+	"slices"
+
 	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/world"
@@ -36,6 +39,8 @@ type evidence struct {
 	// Pending is the deferral rule for the changes that the predicted plan has.
 	Pending *deferral.Rule
 	renamed Renamed
+	// afterPatch is true when the coming values are those of the next plan, which may differ from what this one shows.
+	afterPatch bool
 }
 
 // Renamed holds, for each created instance that a moved block would spare, the object that it would be.
@@ -57,31 +62,33 @@ func AtApply(worlds *world.Worlds, renamed Renamed) *Forecast {
 // NextPlan predicts what a new plan of a patched configuration knows. What that plan defers is unknown.
 func NextPlan(patched *world.Worlds, renamed Renamed) *Forecast {
 	f, parts := assemble(patched, renamed)
-	f.afterPatch, parts.arguments.outranksPlan = true, patchOutranksPlan
+	f.afterPatch = true
 	f.Pending = patched.Rule.Counting(func(instance *planmodel.Instance) bool { return !f.Outcome(instance).Vanishes })
 	f.Future = eval.New(f.Plan, f.Config, nextPlanWorld{parts}, eval.Options{})
 	return f
 }
 
 // assemble connects all but what depends on the world.
-func assemble(worlds *world.Worlds, renamed Renamed) (*Forecast, *predictions) {
+func assemble(worlds *world.Worlds, renamed Renamed) (*Forecast, predictions) {
 	shared := &evidence{Worlds: worlds, renamed: renamed}
 	changes := &comparer{evidence: shared}
-	changes.files = newFiles(shared, changes.Outcome)
-	arguments := newArguments(shared, changes.files)
-	matcher := &Matcher{evidence: shared, arguments: arguments}
-	disturbances := &disturbances{Matcher: matcher, changes: changes}
-	return &Forecast{shared, changes, matcher, disturbances}, &predictions{
-		evidence:  shared,
-		arguments: arguments,
-		managed:   managedValues{changes, arguments},
-		pure:      pureReads{shared, arguments, changes.files},
-		lookups:   lookups{matcher, disturbances, &providerSetups{evidence: shared}},
+	changes.files = &files{
+		evidence: shared, outcomeOf: changes.Outcome, confirmed: map[*eval.Origin]bool{},
+		newerBehind: map[*planmodel.Instance]string{}, newerSource: map[deferral.Node]string{},
 	}
+	arguments := &arguments{evidence: shared, files: changes.files, notAsPlanned: map[string]bool{}}
+	matcher := &Matcher{evidence: shared, arguments: arguments}
+	f := &Forecast{shared, changes, matcher, &disturbances{Matcher: matcher, changes: changes}}
+	return f, predictions{f, managedValues{f}, pureReads{f}, lookups{f, &providerSetups{evidence: shared}}}
 }
 
 // Warnings tell of source that turned out not to be what was planned.
-func (f *Forecast) Warnings() []report.Statement { return f.arguments.warnings() }
+func (f *Forecast) Warnings() (warnings []report.Statement) {
+	for _, block := range slices.Sorted(maps.Keys(f.arguments.notAsPlanned)) {
+		warnings = append(warnings, report.Statement{Kind: report.ArgumentsNotAsPlanned, Subject: block})
+	}
+	return warnings
+}
 
 func doubt(why *report.Statement) eval.Value { return eval.Unknown(eval.Remarks{Doubt: why}) }
 

@@ -16,9 +16,8 @@ import (
 
 // lookups predicts that a lookup answers as before, where the rules for likely_needless allow that.
 type lookups struct {
-	*Matcher
-	disturbances *disturbances
-	setups       *providerSetups
+	*Forecast
+	setups *providerSetups
 }
 
 func (l lookups) result(read *planmodel.Instance, name string) eval.Value {

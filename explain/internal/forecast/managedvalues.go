@@ -15,10 +15,7 @@ import (
 )
 
 // managedValues predicts the attributes of resources.
-type managedValues struct {
-	*comparer
-	arguments *arguments
-}
+type managedValues struct{ *Forecast }
 
 func (m managedValues) attribute(instance *planmodel.Instance, name string) eval.Value {
 	switch rename := m.renamed[instance]; {
@@ -27,7 +24,7 @@ func (m managedValues) attribute(instance *planmodel.Instance, name string) eval
 	case instance.Replaced() && m.ignoresPart(instance, name):
 		return m.ignoredAttribute(instance, name)
 	case instance.Planned().Unknown(name):
-		return m.unknOwnAttribute(instance, name)
+		return m.unknownAttribute(instance, name)
 	case instance.Updated() && !provider.PlansHonestly(instance.Resource.Type):
 		return m.trusted(instance, name, instance.Planned().Get(name), m.configuredValue(instance, name))
 	}
@@ -82,7 +79,7 @@ func (m managedValues) keeps(instance *planmodel.Instance, route string) bool {
 	})
 }
 
-func (m managedValues) unknOwnAttribute(instance *planmodel.Instance, name string) eval.Value {
+func (m managedValues) unknownAttribute(instance *planmodel.Instance, name string) eval.Value {
 	// The provider adds attributes of its own to a block, so the expression does not tell all of one.
 	if m.IsConfigured(instance, name) && (storesVerbatim(instance) || !world.MayBeBlocks(instance, name)) {
 		if value, ok := m.configuredAttribute(instance, name); ok {
@@ -141,7 +138,7 @@ func (m managedValues) ignoredAttribute(instance *planmodel.Instance, name strin
 	case outcome.kept || outcome.doubt != nil:
 		return stale(whyOpen(outcome, instance, name))
 	case instance.Planned().Unknown(name):
-		return m.unknOwnAttribute(instance, name)
+		return m.unknownAttribute(instance, name)
 	}
 	return planned
 }

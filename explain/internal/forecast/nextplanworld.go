@@ -11,19 +11,15 @@ import (
 )
 
 // nextPlanWorld holds what Terraform will know when it plans patched source.
-type nextPlanWorld struct{ *predictions }
-
-func (nextPlanWorld) Exists(instance *planmodel.Instance) bool { return !instance.Removed() }
+type nextPlanWorld struct{ predictions }
 
 func (w nextPlanWorld) Attribute(instance *planmodel.Instance, name string) eval.Value {
 	planned := eval.Planned{}.Attribute(instance, name)
 	switch {
-	case instance.Planned() == nil:
+	case instance.Planned() == nil || instance.Resource.IsData() && w.Future.Resource(instance) == nil:
 		return planned
 	case !instance.Resource.IsData():
 		return w.managed.attribute(instance, name)
-	case w.Future.Resource(instance) == nil:
-		return planned
 	case len(w.Pending.Reasons(instance)) > 0:
 		return doubt(about(report.StillDeferred, instance))
 	case instance.Deferred() && w.arguments.anyIs(instance, eval.Value.UnknownToTerraform):

@@ -13,11 +13,7 @@ import (
 )
 
 // pureReads predicts the data sources that only compute.
-type pureReads struct {
-	*evidence
-	arguments *arguments
-	files     *files
-}
+type pureReads struct{ *Forecast }
 
 // result renders the data source where it can, and else takes its last result if the arguments are the same.
 func (p pureReads) result(read *planmodel.Instance, source provider.PureSource, name string) eval.Value {
