@@ -21,7 +21,6 @@ func (v *variant) fromSource(_ *eval.Evaluator, instance *planmodel.Instance, na
 	computed, isComputed := v.compute(instance, name)
 	switch recorded := world.Recorded(v.finder.plan, instance, name); {
 	case !isComputed:
-		return computed, false
 	case computed.Data.IsWhollyKnown():
 		return eval.Known(computed.Data, eval.Remarks{}, computed, eval.Value{Origin: computedHere}), true
 	case len(provider.Archives(instance.Resource.Type)) > 0:

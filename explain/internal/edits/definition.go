@@ -133,15 +133,13 @@ func nameOf(block *hclsyntax.Block) string {
 
 // quotedText is "" for anything but a plain string.
 func quotedText(attribute *hclsyntax.Attribute) string {
-	if attribute == nil {
-		return ""
+	if attribute != nil {
+		if quoted, ok := attribute.Expr.(*hclsyntax.TemplateExpr); ok && quoted.IsStringLiteral() {
+			value, _ := quoted.Value(nil)
+			return planmodel.TextOf(value)
+		}
 	}
-	quoted, ok := attribute.Expr.(*hclsyntax.TemplateExpr)
-	if !ok || !quoted.IsStringLiteral() {
-		return ""
-	}
-	value, _ := quoted.Value(nil)
-	return planmodel.TextOf(value)
+	return ""
 }
 
 // addressIn is "" for anything but the name of a resource or a call in the same module.

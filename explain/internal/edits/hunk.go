@@ -59,7 +59,7 @@ func (r *revision) compareArguments(file string, old, planned map[string]excerpt
 				h.Line = placeOf(old[name].line(0))
 				h.lastLine = h.Line
 			}
-			diff.hunks = append(diff.hunks, r.add(h)...)
+			diff.hunks = append(diff.hunks, r.add(h))
 		}
 	}
 	return diff
@@ -128,9 +128,6 @@ func (e excerpt) hunksFrom(old string) (hunks []*hunk) {
 // align pairs each line with its counterpart, or with none. Lines are matched by their
 // words, those that are left by the name that they set, and the rest by their position.
 func align(old, planned []string) []lcs.Diff {
-	if len(old) == 1 && len(planned) == 1 {
-		return []lcs.Diff{{End: 1, ReplEnd: 1}}
-	}
 	var pairs []lcs.Diff
 	byPosition := func(run lcs.Diff) {
 		for run.Start < run.End || run.ReplStart < run.ReplEnd {

@@ -12,8 +12,8 @@ import (
 // configured evaluates a part of an argument. Where a resource leaves it to its provider block, as with default tags, that gives it.
 func configured(evaluator *eval.Evaluator, instance *planmodel.Instance, path planmodel.Path) eval.Value {
 	resource := evaluator.Resource(instance)
-	inherited, ok := inheritedBy(resource, path[0].Name)
-	if !ok {
+	inherited, ok := provider.InheritedBy(instance.Resource.Type, path[0].Name)
+	if !ok || resource == nil {
 		return evaluator.ArgumentAt(instance, path)
 	}
 	value := evaluator.ArgumentAt(instance, append(planmodel.Path{config.Named(inherited.Own)}, path[1:]...))
@@ -32,29 +32,21 @@ func whereItIsSet(instance *planmodel.Instance, part planmodel.Path) planmodel.P
 		return part
 	}
 	for _, name := range instance.Planned().Names() {
-		inherited, ok := provider.InheritedBy(instance.Resource.Type, name)
-		if ok && inherited.Own == part[0].Name {
+		if inherited, ok := provider.InheritedBy(instance.Resource.Type, name); ok && inherited.Own == part[0].Name {
 			return append(planmodel.Path{config.Named(name)}, part[1:]...)
 		}
 	}
 	return part
 }
 
-func inheritedBy(resource *config.Resource, attribute string) (provider.Inherited, bool) {
-	if resource == nil {
-		return provider.Inherited{}, false
-	}
-	return provider.InheritedBy(resource.Name.Type, attribute)
-}
-
-// providerName is the name of the definition that configures a resource's provider.
+// providerName is the name, with any alias, of the block that configures a resource's provider.
 func providerName(resource *config.Resource) string {
-	return "provider." + resource.Provider[strings.LastIndex(resource.Provider, ":")+1:]
+	return resource.Provider[strings.LastIndex(resource.Provider, ":")+1:]
 }
 
 // providerSetting returns the expression in the root module's provider block that a resource inherits, or nil.
 func providerSetting(root *config.Module, resource *config.Resource, inherited provider.Inherited) *config.Expr {
-	block := root.Providers[strings.TrimPrefix(providerName(resource), "provider.")]
+	block := root.Providers[providerName(resource)]
 	if block == nil {
 		return nil
 	}

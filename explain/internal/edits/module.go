@@ -111,7 +111,7 @@ func (r *revision) compareDefinitions(diff *moduleDiff, old, planned map[string]
 		switch isOneSided := then.name == "" || now.name == ""; {
 		case isOneSided && !d.isOverride():
 			h := &hunk{Location: report.Location{File: d.file, Line: first}, lastLine: last, isPresence: true, isGone: now.name == ""}
-			diff.presence[d.name] = r.add(h)[0]
+			diff.presence[d.name] = r.add(h)
 		case now.parsed == nil || now.parsed != then.parsed:
 			if now.name == "" {
 				// An override that is gone is like one that is empty.

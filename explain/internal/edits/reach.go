@@ -8,6 +8,7 @@ import (
 
 	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/memo"
+	"tfexplain/explain/internal/provider"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 )
@@ -60,10 +61,10 @@ func (f *Finder) reachOf(resource *config.Resource, attribute string) *reach {
 			r.expression(module, resource.Enabled)
 		}
 		r.member(module, resource.Body, attribute)
-		if inherited, ok := inheritedBy(resource, attribute); ok {
+		if inherited, ok := provider.InheritedBy(resource.Name.Type, attribute); ok {
 			r.visit(module, name, inherited.Own)
 			r.member(module, resource.Body, inherited.Own)
-			r.visit(f.config.Root, providerName(resource), inherited.Setting[0])
+			r.visit(f.config.Root, "provider."+providerName(resource), inherited.Setting[0])
 			r.expression(f.config.Root, providerSetting(f.config.Root, resource, inherited))
 		}
 		return r

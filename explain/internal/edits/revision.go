@@ -38,15 +38,13 @@ func (f *Finder) revisionOf(commit *history.Commit) *revision {
 	})
 }
 
-// add numbers new hunks.
-func (r *revision) add(hunks ...*hunk) []*hunk {
-	for _, h := range hunks {
-		h.index, r.hunkCount = r.hunkCount, r.hunkCount+1
-		for line := h.Line; line <= h.lastLine; line++ {
-			r.changed[report.Location{File: h.File, Line: line}] = true
-		}
+// add numbers a new hunk.
+func (r *revision) add(h *hunk) *hunk {
+	h.index, r.hunkCount = r.hunkCount, r.hunkCount+1
+	for line := h.Line; line <= h.lastLine; line++ {
+		r.changed[report.Location{File: h.File, Line: line}] = true
 	}
-	return hunks
+	return h
 }
 
 // find returns what the commit has of a planned file or folder, wherever that lay at the time.
@@ -155,7 +153,7 @@ func (r *revision) file(name string) *fileDiff {
 		case r.compareVariables(diff, name, old):
 			diff.err = nil
 		case isGone || !wasThere:
-			if diff.hunks = r.add(&hunk{Location: start, lastLine: 1, isPresence: true, isGone: isGone}); isGone {
+			if diff.hunks = []*hunk{r.add(&hunk{Location: start, lastLine: 1, isPresence: true, isGone: isGone})}; isGone {
 				diff.content, diff.err = old, nil
 			}
 		default:

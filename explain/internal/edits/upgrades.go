@@ -112,7 +112,7 @@ func (f *Finder) ProviderUpgrade(instance *planmodel.Instance) []Edit {
 	if resource == nil || !f.HasHistory() {
 		return nil
 	}
-	name, _, _ := strings.Cut(strings.TrimPrefix(providerName(resource), "provider."), ".")
+	name, _, _ := strings.Cut(providerName(resource), ".")
 	return f.providerUpgrades.Once(name, func() []Edit {
 		if f.isTracked(lockFile) {
 			return f.versionEdit(name, lockFile, `provider "[^"]*/NAME" \{`)

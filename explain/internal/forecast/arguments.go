@@ -94,7 +94,7 @@ func (a *arguments) reconcile(instance *planmodel.Instance, planned cty.Value, c
 		a.notAsPlanned[instance.Block()] = true
 		return doubt(&report.Statement{Kind: report.ArgumentsNotAsPlanned, Subject: instance.Block()})
 	case planned.IsWhollyKnown() && !remarks.Stale && remarks.HiddenLocal == nil:
-		a.files.confirm(configured)
+		a.files.confirmed[configured.Origin] = true
 		return eval.Known(planned, eval.Remarks{}, configured)
 	case planmodel.IsMapping(planned) && planmodel.IsMapping(configured.Data):
 		members := map[string]eval.Value{}

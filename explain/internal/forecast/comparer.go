@@ -49,12 +49,11 @@ func (c *comparer) Value(instance *planmodel.Instance, path planmodel.Path) Comp
 			comparison.NewerFile = cmp.Or(comparison.NewerFile, c.files.newerFile(instance, coming))
 		}
 	}
-	if comparison.NewerFile == "" {
-		return comparison
+	if comparison.NewerFile != "" {
+		if !comparison.IsSame() {
+			return undecided(&report.Statement{Kind: report.DiffersByNewerFile, Attribute: label(path), Subject: comparison.NewerFile})
+		}
+		c.files.newerBehind[instance] = comparison.NewerFile
 	}
-	if !comparison.IsSame() {
-		return undecided(&report.Statement{Kind: report.DiffersByNewerFile, Attribute: label(path), Subject: comparison.NewerFile})
-	}
-	c.files.newerBehind[instance] = comparison.NewerFile
 	return comparison
 }

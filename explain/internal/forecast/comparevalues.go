@@ -57,7 +57,7 @@ func (c *comparer) compareValues(instance *planmodel.Instance, path planmodel.Pa
 		}
 		return all
 	case after.LengthInt() == 1 && len(planmodel.Elements(before)) == 1:
-		return c.part(instance, path, planmodel.Key{Kind: planmodel.IndexKey}, before, after)
+		return c.part(instance, path, indexKey(0), before, after)
 	case form.CompareKnown(before, after) == stored.Different:
 		return differs(path, &report.Statement{Kind: report.KnownPartDiffers})
 	}
@@ -96,22 +96,19 @@ func (c *comparer) sequence(instance *planmodel.Instance, path planmodel.Path, b
 	deployed := planmodel.Elements(before)
 	switch {
 	case len(deployed) != after.LengthInt():
-		return c.predicted(instance, path, before)
-	case !pairsUp(after, configured.Data):
-		// The plan has them in another order than the source, so they are a set.
-		if holdsBlocks(stored.Of(instance, path), deployed, planmodel.Elements(after), planmodel.Elements(configured.Data)) {
-			return same(label(path), configured.Remarks())
+	case pairsUp(after, configured.Data):
+		all := untouched
+		for index := range deployed {
+			all = all.and(c.part(instance, path, indexKey(index), before, after))
 		}
-		return c.predicted(instance, path, before)
+		// If they differ side by side, in a set that may be a matter of order.
+		if all.IsSame() {
+			return all
+		}
+	case holdsBlocks(stored.Of(instance, path), deployed, planmodel.Elements(after), planmodel.Elements(configured.Data)):
+		// The plan has them in another order than the source, so they are a set.
+		return same(label(path), configured.Remarks())
 	}
-	all := untouched
-	for index := range deployed {
-		all = all.and(c.part(instance, path, planmodel.Key{Kind: planmodel.IndexKey, Index: index}, before, after))
-	}
-	if all.IsSame() {
-		return all
-	}
-	// Side by side they differ, which in a set may be a matter of order.
 	return c.predicted(instance, path, before)
 }
 

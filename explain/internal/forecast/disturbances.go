@@ -37,8 +37,6 @@ type awaitedKey struct {
 type disturbance struct {
 	by   *planmodel.Instance
 	kind report.Kind
-	// why words the two fields above for one read.
-	why *report.Statement
 	// assumed are the other lookups that must answer as before for the changes to be harmless.
 	assumed *eval.Lookups
 }
@@ -76,13 +74,12 @@ func (d *disturbances) questionOf(read *planmodel.Instance, result string) quest
 }
 
 // of looks at a lookup's targets, at all that it waits for, and at the rest of the plan.
-func (d *disturbances) of(read *planmodel.Instance, result string) (found disturbance) {
+func (d *disturbances) of(read *planmodel.Instance, result string) (assumed *eval.Lookups, why *report.Statement) {
 	if lookup := provider.LookupOf(read.Resource.Type); lookup.Kind == provider.Ambient && len(lookup.Sees) == 0 {
-		return found
+		return nil, nil
 	}
 	q := d.questionOf(read, result)
-	found = d.byTargets(q, read, result)
-	relation := report.MayLookAt
+	found, relation := d.byTargets(q, read, result), report.MayLookAt
 	if found.by != nil && d.inSamePlace(read, found.by) {
 		relation = report.LooksAt
 	}
@@ -93,9 +90,9 @@ func (d *disturbances) of(read *planmodel.Instance, result string) (found distur
 		found, relation = found.or(d.elsewhere.Once(q.key, func() disturbance { return d.byRestOfPlan(q) })), report.MayLookAt
 	}
 	if found.by != nil {
-		found.why = &report.Statement{Kind: found.kind, Because: &report.Statement{Kind: relation, Subject: read.Address(), Other: found.by.Address()}}
+		why = &report.Statement{Kind: found.kind, Because: &report.Statement{Kind: relation, Subject: read.Address(), Other: found.by.Address()}}
 	}
-	return found
+	return found.assumed, why
 }
 
 func (d *disturbances) byTargets(q question, read *planmodel.Instance, result string) disturbance {
@@ -239,5 +236,6 @@ func (e *evidence) runsProgram(instance *planmodel.Instance, counts func(provisi
 
 // WhyAltered names a change in this plan that may alter one result of a lookup. It is nil if none may.
 func (f *Forecast) WhyAltered(read *planmodel.Instance, result string) *report.Statement {
-	return f.disturbances.of(read, result).why
+	_, why := f.disturbances.of(read, result)
+	return why
 }

@@ -46,8 +46,6 @@ type fileUses struct {
 	isMissing bool
 }
 
-func (f *files) confirm(value eval.Value) { f.confirmed[value.Origin] = true }
-
 func (f *files) usesOf(origin *eval.Origin) fileUses {
 	if origin == nil {
 		return fileUses{}

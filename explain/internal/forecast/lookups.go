@@ -22,7 +22,8 @@ type lookups struct {
 
 func (l lookups) result(read *planmodel.Instance, name string) eval.Value {
 	lookup := provider.LookupOf(read.Resource.Type)
-	if l.mayAnswerAnew(read, lookup, name) {
+	willAskForNewest := world.AsksForNewest(read, func(name string) cty.Value { return l.arguments.get(read, name).Data })
+	if lookup.Kind == provider.Unpredictable && !world.IsStable(read) || willAskForNewest || slices.Contains(lookup.Volatile, name) {
 		return doubt(about(report.MayAnswerAnew, read))
 	}
 	l.steadyArguments(read, lookup)
@@ -30,11 +31,11 @@ func (l lookups) result(read *planmodel.Instance, name string) eval.Value {
 	if !arguments.Data.IsWhollyKnown() {
 		return world.HeldUp(arguments)
 	}
-	disturbance := l.disturbances.of(read, name)
-	if disturbance.why != nil {
-		return doubt(disturbance.why)
+	assumed, why := l.disturbances.of(read, name)
+	if why != nil {
+		return doubt(why)
 	}
-	remarks := eval.Remarks{Assumed: eval.OneLookup(read.Address()).With(disturbance.assumed)}
+	remarks := eval.Remarks{Assumed: eval.OneLookup(read.Address()).With(assumed)}
 	expected := l.setups.answer(read, lookup.Answers[name], l.arguments.namesSet(read))
 	switch previous := read.PreviousRead(); {
 	case !expected.Data.IsWhollyKnown():
@@ -54,17 +55,12 @@ func (l lookups) result(read *planmodel.Instance, name string) eval.Value {
 	return eval.Known(read.PreviousRead().Get(name), remarks, arguments, expected)
 }
 
-func (l lookups) mayAnswerAnew(read *planmodel.Instance, lookup provider.Lookup, name string) bool {
-	willAskForNewest := world.AsksForNewest(read, func(name string) cty.Value { return l.arguments.get(read, name).Data })
-	return lookup.Kind == provider.Unpredictable && !world.IsStable(read) || willAskForNewest || slices.Contains(lookup.Volatile, name)
-}
-
 // steadyArguments takes an argument as unchanged if it is another lookup's volatile result, and the
 // provider table says that this lookup keeps only the stable part, as the role behind a session is.
 func (l lookups) steadyArguments(read *planmodel.Instance, lookup provider.Lookup) {
 	for name, volatile := range lookup.Steadies {
 		argument, earlier := l.arguments.get(read, name), read.PreviousRead().Get(name)
-		sources := attributesIn(argument)
+		sources := slices.DeleteFunc(AttributesIn(argument), func(source *eval.Origin) bool { return len(source.Path) == 0 })
 		if argument.Data.IsKnown() || len(sources) != 1 {
 			continue
 		}
@@ -83,10 +79,10 @@ func (l lookups) steadyArguments(read *planmodel.Instance, lookup provider.Looku
 	}
 }
 
-// attributesIn returns the attributes of resources and data sources from which a value is made.
-func attributesIn(value eval.Value) (attributes []*eval.Origin) {
+// AttributesIn returns the attributes of resources and data sources from which a value is made.
+func AttributesIn(value eval.Value) (attributes []*eval.Origin) {
 	value.Origin.Walk(map[*eval.Origin]bool{}, func(origin *eval.Origin) bool {
-		if origin.Kind == eval.Attribute && len(origin.Path) > 0 {
+		if origin.Kind == eval.Attribute {
 			attributes = append(attributes, origin)
 		}
 		return origin.Kind != eval.Attribute
@@ -108,7 +104,7 @@ func (l lookups) whyNotAsBefore(read *planmodel.Instance, lookup provider.Lookup
 // isConfirmed is true when a managed resource, as refreshed, still holds what the lookup returned.
 func (l lookups) isConfirmed(read *planmodel.Instance, name string) bool {
 	returned := read.PreviousRead().Get(name)
-	return !planmodel.IsEmpty(returned) && slices.ContainsFunc(l.SureTargets(read), func(target *planmodel.Instance) bool {
+	return !planmodel.IsEmpty(returned) && slices.ContainsFunc(l.sureTargets(read), func(target *planmodel.Instance) bool {
 		return stored.Of(target, world.PathTo(name)).CompareKnown(target.Deployed().Get(name), returned) == stored.Same
 	})
 }
@@ -116,10 +112,10 @@ func (l lookups) isConfirmed(read *planmodel.Instance, name string) bool {
 // isContradicted is true when the resource that the lookup found now holds another value. The last apply changed it after the read.
 func (l lookups) isContradicted(read *planmodel.Instance, name string) bool {
 	returned, own := read.PreviousRead().Get(name), OwnAttribute(read.Resource.Type, name)
-	found := l.foundLastTime(read)
+	found := l.havingAny(planmodel.Managed(read.Resource.Type), lastIdentity(read))
 	if len(found) == 0 && !l.searches(read) {
 		// What it found may have been replaced since.
-		found = l.SureTargets(read)
+		found = l.sureTargets(read)
 	}
 	return slices.ContainsFunc(found, func(target *planmodel.Instance) bool {
 		if provider.IsTags(name) {

@@ -42,10 +42,6 @@ func (m *Matcher) keyedTargets(read *planmodel.Instance) (targets []*planmodel.I
 	}), key
 }
 
-func (m *Matcher) foundLastTime(read *planmodel.Instance) []*planmodel.Instance {
-	return m.havingAny(planmodel.Managed(read.Resource.Type), lastIdentity(read))
-}
-
 // lastIdentity returns the results that tell which thing a lookup found last time.
 func lastIdentity(read *planmodel.Instance) (identity []condition) {
 	dataType, previous := read.Resource.Type, read.PreviousRead()
@@ -92,8 +88,8 @@ func (m *Matcher) havingAll(of planmodel.ResourceType, conditions []condition) [
 	})
 }
 
-// SureTargets leaves out the targets that may only have the same name, in another account, region or project.
-func (m *Matcher) SureTargets(read *planmodel.Instance) []*planmodel.Instance {
+// sureTargets leaves out the targets that may only have the same name, in another account, region or project.
+func (m *Matcher) sureTargets(read *planmodel.Instance) []*planmodel.Instance {
 	return slices.DeleteFunc(slices.Clone(m.Targets(read)), func(target *planmodel.Instance) bool { return !m.inSamePlace(read, target) })
 }
 

@@ -12,8 +12,8 @@ import (
 
 // Outcome is what is left of a resource's change once its needless parts are taken away.
 type Outcome struct {
-	// Vanishes is true when nothing is left, and OnlyTags when nothing but tags is.
-	Vanishes, OnlyTags bool
+	// Vanishes is true when nothing is left, and onlyTags when nothing but tags is.
+	Vanishes, onlyTags bool
 	// kept is true when the deployed object stays.
 	kept bool
 	// Each of the three holds on provisos of its own, so that a value names no lookup that it can do without.
@@ -33,7 +33,7 @@ func (o Outcome) leavesComputed(instance *planmodel.Instance, name string) (eval
 // changesOnlyTags is false for a stack, which is deployed again for the sake of its tags.
 func (o Outcome) changesOnlyTags(instance *planmodel.Instance) bool {
 	effect, _ := provider.EffectOf(instance.Resource.Type)
-	return o.OnlyTags && !effect.Deploys
+	return o.onlyTags && !effect.Deploys
 }
 
 // Outcome compares a resource's change as a whole.
@@ -76,7 +76,7 @@ func (c *comparer) findOutcome(instance *planmodel.Instance) Outcome {
 	}
 	return Outcome{
 		Vanishes: isExplained && all.IsSame(), ifVanishes: provisos(all),
-		OnlyTags: isExplained && rest.IsSame(), ifOnlyTags: provisos(rest),
+		onlyTags: isExplained && rest.IsSame(), ifOnlyTags: provisos(rest),
 		kept: true, ifKept: provisos(replacement),
 		doubt: all.doubt(),
 	}
@@ -88,11 +88,9 @@ func (c *comparer) compareAttribute(instance *planmodel.Instance, name string) C
 	switch {
 	case resource == nil:
 		return undecided(about(report.NoConfiguration, instance))
-	case instance.Replaced() && resource.Ignores(name):
-		return untouched
-	case instance.Planned().Unknown(name) && !resource.Body.Has(name) && (resource.Module.HasSource || !world.MayBeBlocks(instance, name)):
-		return untouched
-	case instance.Planned().Unknown(name) && c.Future.Argument(instance, name).IsUnset():
+	case instance.Replaced() && resource.Ignores(name),
+		instance.Planned().Unknown(name) && !resource.Body.Has(name) && (resource.Module.HasSource || !world.MayBeBlocks(instance, name)),
+		instance.Planned().Unknown(name) && c.Future.Argument(instance, name).IsUnset():
 		return untouched
 	}
 	return c.Value(instance, path)

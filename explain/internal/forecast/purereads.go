@@ -76,18 +76,12 @@ func (p pureReads) checkedAgainstLast(read *planmodel.Instance, source provider.
 		remarks.Edited = &report.Statement{Kind: report.ArgumentEdited, Subject: read.Address(), Attribute: p.arguments.firstChanged(read, previous, source.Defaults)}
 	}
 	again := world.RendererOf(read, name)(p.Future, read, func(name string) eval.Value { return eval.Known(previous.Get(name), eval.Remarks{}) })
-	if !isSameContent(planmodel.TextOf(previous.Get(name)), planmodel.TextOf(again.Data)) {
-		remarks.Inexact, rendered.Fragments = about(report.RenderedOtherwise, read), nil
+	if theirs, ours := planmodel.TextOf(previous.Get(name)), planmodel.TextOf(again.Data); theirs != ours {
+		if difference, err := bootscript.Compare(theirs, ours); err != nil || !difference.OnlyGzip {
+			remarks.Inexact, rendered.Fragments = about(report.RenderedOtherwise, read), nil
+		}
 	}
 	return rendered.Remarked(remarks)
-}
-
-func isSameContent(theirs, ours string) bool {
-	if theirs == ours {
-		return true
-	}
-	difference, err := bootscript.Compare(theirs, ours)
-	return err == nil && difference.OnlyGzip
 }
 
 func (e *evidence) noPreviousRead(read *planmodel.Instance) eval.Value {

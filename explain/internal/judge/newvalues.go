@@ -40,12 +40,13 @@ func (j *Judge) takesNewValue(change *Change) (Judgement, bool) {
 			}
 		}
 	}
+	resource := j.ahead.Planned.Resource(instance)
 	// Where the plan does not say which attribute forces the replacement, one that differs may be innocent.
-	if change.Action == report.Replace && len(instance.Change.ReplacePaths) == 0 {
+	if resource == nil || !resource.Module.HasSource || change.Action == report.Replace && len(instance.Change.ReplacePaths) == 0 {
 		return Judgement{}, false
 	}
 	for _, path := range change.Paths {
-		if !j.mayTakeNewValue(instance, path) {
+		if instance.Planned().At(path).IsWhollyKnown() {
 			continue
 		}
 		value := j.renewed.ArgumentIfKept(instance, path[0].Name)
@@ -57,12 +58,6 @@ func (j *Judge) takesNewValue(change *Change) (Judgement, bool) {
 		}
 	}
 	return Judgement{}, false
-}
-
-// mayTakeNewValue spares most values a further evaluation.
-func (j *Judge) mayTakeNewValue(instance *planmodel.Instance, path planmodel.Path) bool {
-	resource := j.ahead.Planned.Resource(instance)
-	return resource != nil && resource.Module.HasSource && !instance.Planned().At(path).IsWhollyKnown()
 }
 
 func (j *Judge) newSourceOf(value eval.Value) (source *eval.Origin) {

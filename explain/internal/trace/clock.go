@@ -52,6 +52,3 @@ func (t *Tracer) byClockOrEdit(owner *planmodel.Instance, path planmodel.Path, e
 	}
 	return clock, edit
 }
-
-// isOnlyClock is true when every chain from a step ends at plantimestamp(), and so at no other root.
-func (t *Tracer) isOnlyClock(step *Step) bool { return len(t.Summaries.Of(step).Roots) == 0 }

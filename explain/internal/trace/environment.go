@@ -9,6 +9,7 @@ import (
 	"tfexplain/explain/internal/bootscript"
 	"tfexplain/explain/internal/edits"
 	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/provider"
 	"tfexplain/explain/internal/quirk"
 	"tfexplain/planmodel"
@@ -33,14 +34,13 @@ func (t *Tracer) environment(owner *planmodel.Instance, leaves []planmodel.Path,
 
 // changedArchive returns an archive that a value is made from, unless that is known to be as it was.
 func (t *Tracer) changedArchive(owner *planmodel.Instance, at planmodel.Path) (archive *planmodel.Instance) {
-	t.Planned.Argument(owner, at[0].Name).At(at[1:]).Origin.Walk(map[*eval.Origin]bool{}, func(origin *eval.Origin) bool {
-		if read := origin.Instance; origin.Kind == eval.Attribute && read.Resource.IsData() && provider.Archives(read.Resource.Type) != nil && len(origin.Path) > 0 {
-			if !read.Deferred() && !planmodel.Identical(read.PreviousRead().At(origin.Path), read.Planned().At(origin.Path)) {
-				archive = read
-			}
+	for _, origin := range forecast.AttributesIn(t.Planned.Argument(owner, at[0].Name).At(at[1:])) {
+		read := origin.Instance
+		isArchive := read.Resource.IsData() && provider.Archives(read.Resource.Type) != nil && len(origin.Path) > 0
+		if isArchive && !read.Deferred() && !planmodel.Identical(read.PreviousRead().At(origin.Path), read.Planned().At(origin.Path)) {
+			archive = read
 		}
-		return origin.Kind != eval.Attribute
-	})
+	}
 	return archive
 }
 

@@ -44,7 +44,13 @@ func (t *Tracer) explainKnown(step *Step, owner *planmodel.Instance, path planmo
 		step.endInQuirk(owner, &quirk.Match{Reason: provider.GainedCRLF, Path: path})
 		return
 	}
-	cause := t.unlessNeverEdited(owner, path, t.difference(owner, path, owner.Deployed()))
+	cause := t.difference(owner, path, owner.Deployed())
+	if cause.edit > 0 && t.wasNeverChanged(owner, path) {
+		// A refresh, an import or an apply that failed may have saved a lookup's new answer, so that the last answer is not the deployed one.
+		if lookups := filter(t.lookupsIn(owner, path), world.IsVolatile); len(lookups) > 0 {
+			cause.edit, cause.step = 0, cmp.Or(cause.step, t.suspect(lookups[0]))
+		}
+	}
 	if match := t.unedited(owner, path, leaves, cause); match != nil {
 		step.endInQuirk(owner, match)
 		return
@@ -61,21 +67,8 @@ func (t *Tracer) suspect(lookup *planmodel.Instance) *Step {
 	return step
 }
 
-// unlessNeverEdited puts a difference down to a lookup where the history shows no edit. A refresh, an import or an
-// apply that failed may have saved the lookup's new answer, so that the last answer is not the one that is deployed.
-func (t *Tracer) unlessNeverEdited(owner *planmodel.Instance, path planmodel.Path, cause found) found {
-	if cause.edit == 0 || !t.history.HasHistory() || t.history.Of(owner, path).Status != edits.NeverChanged {
-		return cause
-	}
-	lookups := filter(t.lookupsIn(owner, path), world.IsVolatile)
-	if len(lookups) == 0 {
-		return cause
-	}
-	if cause.step == nil {
-		cause.step = t.suspect(lookups[0])
-	}
-	cause.edit = 0
-	return cause
+func (t *Tracer) wasNeverChanged(owner *planmodel.Instance, path planmodel.Path) bool {
+	return t.history.HasHistory() && t.history.Of(owner, path).Status == edits.NeverChanged
 }
 
 // explainCause puts a value's change down to what it uses, to its own expression, or to both.
@@ -88,11 +81,10 @@ func (t *Tracer) explainCause(step *Step, owner *planmodel.Instance, path planmo
 	if cause.edit == 0 {
 		return
 	}
-	isInNoRevision := t.history.HasHistory() && t.history.Of(owner, path).Status == edits.NeverChanged
 	step.root(owner, report.PlannedChange, cause.edit == suggested)
 	resource := t.Planned.Resource(owner)
 	switch {
-	case isInNoRevision:
+	case t.wasNeverChanged(owner, path):
 		step.Says.Kind = report.IsInNoRevision
 	case resource == nil || !resource.Body.Has(path[0].Name):
 		step.Says.Kind = report.ChangesUnset
@@ -171,8 +163,8 @@ func (t *Tracer) difference(owner *planmodel.Instance, path planmodel.Path, earl
 		}
 		clock, edit := t.byClockOrEdit(owner, path, earlier.At(path))
 		switch {
-		case !t.isOnlyClock(cause.step):
-			// What else the value uses may account for the rest.
+		case len(t.Summaries.Of(cause.step).Roots) > 0:
+			// Some chain ends elsewhere than at the clock, and may account for the rest.
 			edit, clock = min(edit, suggested), cmp.Or(clock, suggested)
 		case clock == 0:
 			return found{edit: own, lookup: cause.lookup}
@@ -253,16 +245,12 @@ func (t *Tracer) changedResource(instance *planmodel.Instance, path planmodel.Pa
 		return len(stored.Of(instance, path).Changes(earlier.At(path), instance.Planned().At(path))) > 0
 	}
 	switch {
-	case len(path) == 0:
-		if instance.Pending() {
-			return t.Change(instance)
-		}
-	case instance.Pending() && differsFrom(instance.Deployed()):
+	case instance.Pending() && (len(path) == 0 || differsFrom(instance.Deployed())):
 		if instance.Created() {
 			return t.Change(instance)
 		}
 		return t.valueOf(instance, path)
-	case instance.Drift != nil && instance.Drift.Before != nil && differsFrom(instance.Drift.Before):
+	case len(path) > 0 && instance.Drift != nil && instance.Drift.Before != nil && differsFrom(instance.Drift.Before):
 		return t.step(instance, "drift of "+path[0].Name, func(step *Step) {
 			step.Says, step.Range = report.Statement{Kind: report.UsesDrifted, Other: instance.Address() + "." + path[0].Name}, t.rangeOf(instance, "")
 			step.root(instance, report.Drift, false)

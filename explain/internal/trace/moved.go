@@ -3,7 +3,7 @@ package trace
 import (
 	"slices"
 
-	"tfexplain/explain/internal/eval"
+	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/moves"
 	"tfexplain/explain/internal/stored"
 	"tfexplain/explain/internal/world"
@@ -49,11 +49,8 @@ func isLookup(instance *planmodel.Instance) bool {
 
 // lookupsIn returns the lookups, read at plan time, from which a value is made.
 func (t *Tracer) lookupsIn(owner *planmodel.Instance, path planmodel.Path) (lookups []*planmodel.Instance) {
-	t.Planned.ArgumentAt(owner, path).Origin.Walk(map[*eval.Origin]bool{}, func(origin *eval.Origin) bool {
-		if origin.Kind == eval.Attribute && isLookup(origin.Instance) {
-			lookups = append(lookups, origin.Instance)
-		}
-		return origin.Kind != eval.Attribute
-	})
-	return lookups
+	for _, origin := range forecast.AttributesIn(t.Planned.ArgumentAt(owner, path)) {
+		lookups = append(lookups, origin.Instance)
+	}
+	return filter(lookups, isLookup)
 }

@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"slices"
+
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"tfexplain/explain/internal/deferral"
@@ -29,7 +31,7 @@ func (t *Tracer) explainRead(step *Step, read *planmodel.Instance) {
 	for _, reason := range step.Reasons {
 		step.link(t.reason(read, reason), false)
 	}
-	if resource != nil && !resource.Module.HasSource && (step.isBare() || t.Rule.HasConditions(resource) && mentionsLocal(resource)) {
+	if resource != nil && !resource.Module.HasSource && (step.isBare() || t.Rule.HasConditions(resource) && slices.ContainsFunc(resource.References(), isToLocal)) {
 		step.link(t.hiddenDependency(read), false)
 	}
 	if step.isBare() {
@@ -37,14 +39,7 @@ func (t *Tracer) explainRead(step *Step, read *planmodel.Instance) {
 	}
 }
 
-func mentionsLocal(resource *config.Resource) bool {
-	for _, ref := range resource.References() {
-		if ref.Kind == config.ToLocal {
-			return true
-		}
-	}
-	return false
-}
+func isToLocal(ref config.Reference) bool { return ref.Kind == config.ToLocal }
 
 func (t *Tracer) reason(read *planmodel.Instance, reason deferral.Reason) *Step {
 	step := &Step{Says: report.Statement{Other: reason.Ref.Subject()}, Range: reason.Ref.Range, Waits: true}

@@ -123,17 +123,11 @@ func (s *Summary) finish() {
 	for _, root := range s.roots {
 		s.Roots, s.RootSteps = append(s.Roots, root.Root), append(s.RootSteps, root.step)
 	}
+	establishedFirst := map[bool]int{false: 0, true: 1}
 	slices.SortStableFunc(s.Edits, func(a, b report.Edit) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, establishedFirst(a.Inferred)-establishedFirst(b.Inferred))
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, establishedFirst[a.Inferred]-establishedFirst[b.Inferred])
 	})
 	s.Edits = slices.CompactFunc(s.Edits, func(a, b report.Edit) bool { return a.Location == b.Location })
-}
-
-func establishedFirst(inferred bool) int {
-	if inferred {
-		return 1
-	}
-	return 0
 }
 
 // withoutOutweighedDrift keeps drift as a root only for a resource whose change does nothing else.

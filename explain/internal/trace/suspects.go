@@ -105,13 +105,9 @@ func narrow(candidates []*planmodel.Instance, keep func(*planmodel.Instance) boo
 	return candidates
 }
 
-func filter(candidates []*planmodel.Instance, keep func(*planmodel.Instance) bool) (kept []*planmodel.Instance) {
-	for _, candidate := range candidates {
-		if keep(candidate) {
-			kept = append(kept, candidate)
-		}
-	}
-	return kept
+// filter returns the items that pass a test, in a new slice.
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
 // relevantAttributes are those that the plan's changes refer to.

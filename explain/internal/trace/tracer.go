@@ -119,8 +119,7 @@ func (t *Tracer) explainReplacement(step *Step, instance *planmodel.Instance) {
 	case instance.Triggered():
 		t.explainTriggers(step, instance)
 	}
-	paths := t.Forcing(instance)
-	for _, path := range paths {
+	for _, path := range t.Forcing(instance) {
 		step.link(t.Attribute(instance, path), false)
 	}
 	if step.isBare() {

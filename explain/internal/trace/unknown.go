@@ -73,9 +73,11 @@ func (f found) named(origin *eval.Origin) found {
 	return f
 }
 
+func isUnknown(origin *eval.Origin) bool { return origin != nil && origin.Unknown }
+
 // unknown follows the ingredients that Terraform does not know.
 func (t *Tracer) unknown(origin *eval.Origin) found {
-	if origin == nil || !origin.Unknown {
+	if !isUnknown(origin) {
 		return found{}
 	}
 	return t.unknowns.Once(origin, func() (result found) {
@@ -85,14 +87,9 @@ func (t *Tracer) unknown(origin *eval.Origin) found {
 		case eval.Impure:
 			result = found{step: &Step{Says: report.Statement{Kind: report.CallsImpure, Other: origin.Name}, Range: origin.Range}, impure: established}
 		default:
-			candidates := 0
-			for _, ingredient := range origin.From {
-				if ingredient.Unknown {
-					candidates++
-				}
-			}
+			candidates := filter(origin.From, isUnknown)
 			// If one mention alone is unknown, it must be the one that is used.
-			inferred := origin.Uncertain && origin.Kind != eval.Mentioned || origin.Kind == eval.Mentioned && candidates > 1
+			inferred := origin.Uncertain && origin.Kind != eval.Mentioned || origin.Kind == eval.Mentioned && len(candidates) > 1
 			// In a made-up plan no unknown value has a refinement, such as "not null", that could decide a result.
 			inferred = inferred && (!origin.MayBeRefined || t.Config.IsAsPlanned())
 			for _, ingredient := range origin.From {
@@ -110,18 +107,11 @@ func (t *Tracer) soleUnknown(origin *eval.Origin) (result found, ok bool) {
 	if origin.Kind == eval.Attribute {
 		return t.unknown(origin), true
 	}
-	var only *eval.Origin
-	for _, ingredient := range origin.From {
-		if ingredient.Unknown && only != nil {
-			return found{}, false
-		} else if ingredient.Unknown {
-			only = ingredient
-		}
-	}
-	if only == nil {
+	candidates := filter(origin.From, isUnknown)
+	if len(candidates) != 1 {
 		return found{}, false
 	}
-	below, ok := t.soleUnknown(only)
+	below, ok := t.soleUnknown(candidates[0])
 	result.add(below, false)
 	return result.named(origin), ok
 }

@@ -10,9 +10,8 @@ import (
 // Output says why an output of a module instance is unknown, or differs because of what it uses.
 func (t *Tracer) Output(scope *eval.Scope, name string) *Step {
 	value, _ := t.Planned.Output(scope, name)
-	step := &Step{Says: report.Statement{Subject: planmodel.Within(scope.Address, "output."+name)}, Range: scope.Module.Outputs[name].Value.Range}
+	step := &Step{Says: report.Statement{Kind: report.OutputIsSettled, Subject: planmodel.Within(scope.Address, "output."+name)}, Range: scope.Module.Outputs[name].Value.Range}
 	if value.Origin == nil {
-		step.Says.Kind = report.OutputIsSettled
 		return step
 	}
 	// The first hop is the output itself.
@@ -32,8 +31,6 @@ func (t *Tracer) Output(scope *eval.Scope, name string) *Step {
 		step.link(changed.step, false)
 	case hidden != nil:
 		step.Says.Kind = report.OutputUntraced
-	default:
-		step.Says.Kind = report.OutputIsSettled
 	}
 	step.link(unknown.step, false)
 	if hidden != nil {
