@@ -91,7 +91,6 @@ type Finder struct {
 
 	answers   memo.ByInstance[memo.Named[Answer]]
 	reaches   memo.Map[reachKey, *reach]
-	inputs    memo.Map[*eval.Origin, *inputs]
 	variables memo.Value[*variableSources]
 	revisions memo.Map[*history.Commit, *revision]
 	branches  memo.Value[[]history.Branch]

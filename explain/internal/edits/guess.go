@@ -26,7 +26,7 @@ func (f *Finder) guesses(instance *planmodel.Instance, part planmodel.Path, reac
 	if len(lines) == 0 && !bootscript.IsDigest(before) {
 		changed := changedLines(before, after)
 		lines = inSource.newIn(changed, before)
-		files := f.inputsOf(configured(f.planned, instance, part).Origin).files
+		files := inputsOf(configured(f.planned, instance, part)).files
 		for _, name := range files[:min(len(files), maxGuesses)] {
 			lines = append(lines, f.literalsInFile(name).newIn(changed, before)...)
 		}

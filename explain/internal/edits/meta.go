@@ -73,7 +73,7 @@ func (f *Finder) OfWait(read *planmodel.Instance, call *config.Call, ref config.
 		diff.presence[name] == nil && waitsFor(r.whole(false).evaluator().Config.ModuleAt(module.Path), resource, call, ref) {
 		return nil
 	}
-	s := &search{Finder: f, reach: f.reachOf(resource, ""), inputs: noInputs}
+	s := &search{Finder: f, reach: f.reachOf(resource, "")}
 	edits := []Edit{{Edit: s.editAt(line, false)}}
 	if deployed == nil {
 		// The last commit may have been applied already.

@@ -200,32 +200,17 @@ type inputs struct {
 	usesTime bool
 }
 
-var noInputs = &inputs{}
-
-// inputsOf is shared by all values with a common origin.
-func (f *Finder) inputsOf(origin *eval.Origin) *inputs {
-	if origin == nil {
-		return noInputs
-	}
-	return f.inputs.Once(origin, func() *inputs {
-		all := inputs{usesTime: origin.Kind == eval.Impure}
+func inputsOf(value eval.Value) (all inputs) {
+	value.Origin.Walk(map[*eval.Origin]bool{}, func(origin *eval.Origin) bool {
+		all.usesTime = all.usesTime || origin.Kind == eval.Impure
 		if origin.Kind == eval.File {
-			all.files = []string{origin.Name}
+			all.files = append(all.files, origin.Name)
 		} else if origin.Kind == eval.Attribute && origin.Instance.Resource.IsData() {
-			all.reads = []*eval.Origin{origin}
+			all.reads = append(all.reads, origin)
 		}
-		isListed := map[*eval.Origin]bool{}
-		for _, ingredient := range origin.From {
-			part := f.inputsOf(ingredient)
-			all.files, all.usesTime = append(all.files, part.files...), all.usesTime || part.usesTime
-			for _, read := range part.reads {
-				if !isListed[read] {
-					isListed[read], all.reads = true, append(all.reads, read)
-				}
-			}
-		}
-		slices.Sort(all.files)
-		all.files = slices.Compact(all.files)
-		return &all
+		return true
 	})
+	slices.Sort(all.files)
+	all.files = slices.Compact(all.files)
+	return all
 }

@@ -29,7 +29,7 @@ type search struct {
 
 	// now is the value that the planned source gives, and inputs are what that is made from.
 	now       eval.Value
-	inputs    *inputs
+	inputs    inputs
 	untracked []string
 	commits   memo.Value[*history.Log]
 
@@ -44,7 +44,7 @@ type search struct {
 
 func (f *Finder) newSearch(instance *planmodel.Instance, reached *reach, evaluate func(*variant) eval.Value) *search {
 	s := &search{Finder: f, instance: instance, reach: reached, evaluate: evaluate, now: evaluate(f.plannedSource(false))}
-	s.inputs = f.inputsOf(s.now.Origin)
+	s.inputs = inputsOf(s.now)
 	for _, name := range s.inputs.files {
 		if listed := f.listings[name]; listed != nil {
 			s.untracked = append(s.untracked, sortedNames(listed.untracked)...)
@@ -229,7 +229,7 @@ func isBeyondEvaluation(value eval.Value) bool {
 // mayHaveBeenApplied is true when the edits since a revision have brought in something whose earlier value is not known,
 // such as a lookup in place of a constant. They may have been applied without effect, before that changed by itself.
 func (s *search) mayHaveBeenApplied(r *revision, then eval.Value) bool {
-	old, whole := s.inputsOf(then.Origin), r.whole(false)
+	old, whole := inputsOf(then), r.whole(false)
 	isNewLookup := func(read *eval.Origin) bool {
 		return isUnseenLookup(read) && !slices.ContainsFunc(old.reads, func(other *eval.Origin) bool { return other.Instance == read.Instance })
 	}

@@ -141,7 +141,7 @@ func (f *Finder) versionEdit(provider, file, opening string) []Edit {
 	}
 	for _, commit := range f.recent() {
 		if from := versionIn(commit); from != to && from != "" {
-			s := &search{Finder: f, reach: &reach{}, inputs: noInputs}
+			s := &search{Finder: f, reach: &reach{}}
 			edit := s.editThat(line, func(commit *history.Commit) bool { return versionIn(commit) == to })
 			return asInferred([]Edit{{edit, &Upgrade{"provider." + provider, from, to}}})
 		}
