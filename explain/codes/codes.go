@@ -2,6 +2,7 @@
 package codes
 
 import (
+	"bytes"
 	"embed"
 	"io/fs"
 	"path"
@@ -12,7 +13,7 @@ import (
 )
 
 // Each file is one code's page, whose first line is its title. Sections such as "-- advice --" may follow.
-// Each holds the wording of the statement whose kind is CODE.SECTION.
+// Each holds the wording of the statement whose kind is CODE.SECTION. The files in sentences hold those of all other kinds.
 //
 //go:embed */*.txtar
 var files embed.FS
@@ -29,8 +30,6 @@ const (
 type Page struct {
 	Code, Family string
 	Title, Body  string
-	// Wordings are those of the code's statements, by kind.
-	Wordings map[string]string
 }
 
 // All returns the pages, family by family.
@@ -39,21 +38,17 @@ var All = sync.OnceValue(func() (pages []Page) {
 		// The files are part of the program, so reading them cannot fail.
 		names, _ := fs.Glob(files, family+"/*.txtar")
 		for _, name := range names {
-			content, _ := files.ReadFile(name)
-			pages = append(pages, parse(family, strings.TrimSuffix(path.Base(name), ".txtar"), string(content)))
+			page := Page{Code: strings.TrimSuffix(path.Base(name), ".txtar"), Family: family}
+			page.Title, page.Body, _ = strings.Cut(string(parse(name).Comment), "\n\n")
+			pages = append(pages, page)
 		}
 	}
 	return pages
 })
 
-func parse(family, code, content string) Page {
-	archive := txtar.Parse([]byte(strings.ReplaceAll(content, "\r\n", "\n")))
-	page := Page{Code: code, Family: family, Wordings: map[string]string{}}
-	page.Title, page.Body, _ = strings.Cut(string(archive.Comment), "\n\n")
-	for _, section := range archive.Files {
-		page.Wordings[code+"."+section.Name] = strings.Join(strings.Fields(string(section.Data)), " ")
-	}
-	return page
+func parse(name string) *txtar.Archive {
+	content, _ := files.ReadFile(name)
+	return txtar.Parse(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
 }
 
 // Find looks a code up. Hyphens and spaces do for underscores.
@@ -67,12 +62,21 @@ func Find(code string) (Page, bool) {
 	return Page{}, false
 }
 
-// Wording returns the wording that a page gives for a kind of statement, or "".
-func Wording(kind string) string {
-	code, _, _ := strings.Cut(kind, ".")
-	page, _ := Find(code)
-	return page.Wordings[kind]
-}
+// Wordings returns the wording of each kind of statement.
+var Wordings = sync.OnceValue(func() map[string]string {
+	wordings := map[string]string{}
+	names, _ := fs.Glob(files, "*/*.txtar")
+	for _, name := range names {
+		code := strings.TrimSuffix(path.Base(name), "txtar")
+		if path.Dir(name) == "sentences" {
+			code = ""
+		}
+		for _, section := range parse(name).Files {
+			wordings[code+section.Name] = strings.Join(strings.Fields(string(section.Data)), " ")
+		}
+	}
+	return wordings
+})
 
 // Of lists the codes of one family.
 func Of(family string) (codes []string) {

@@ -17,19 +17,6 @@ import (
 //	{count resource}                                   a count and its noun: "1 resource", "3 resources"
 //	{count?is:are} {names?answers:answer}              the first form for one, and the second for several
 //	<, provided that {names} hold>                     a part that is left out if one of its fields is empty
-type wordings map[report.Kind]string
-
-var defined = wordings{}
-
-// define adds wordings. Each area of the engine has a file of them, and a code's page holds its own.
-func define(more wordings) {
-	for kind, wording := range more {
-		if _, ok := defined[kind]; ok {
-			panic("two wordings for " + kind)
-		}
-		defined[kind] = wording
-	}
-}
 
 // style is how a format keeps each sort of text from being taken for anything else.
 type style struct {
@@ -67,11 +54,7 @@ func (s style) naming(maxNames int) style {
 
 // say words a statement, without its full stop.
 func (s style) say(statement report.Statement) string {
-	wording, ok := defined[statement.Kind]
-	if !ok {
-		wording = codes.Wording(string(statement.Kind))
-	}
-	text, _ := s.fill(wording, statement)
+	text, _ := s.fill(codes.Wordings()[string(statement.Kind)], statement)
 	if text == "" {
 		return s.name(string(statement.Kind))
 	}

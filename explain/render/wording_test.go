@@ -2,7 +2,6 @@ package render
 
 import (
 	"io/fs"
-	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -57,21 +56,16 @@ func declaredKinds(t *testing.T) (kinds []string) {
 }
 
 func TestEachKindHasOneWordingWithKnownFields(t *testing.T) {
-	worded := maps.Clone(defined)
-	for _, page := range codes.All() {
-		for kind, wording := range page.Wordings {
-			worded[report.Kind(kind)] = wording
-		}
-	}
+	worded := codes.Wordings()
 	kinds := declaredKinds(t)
 	for _, kind := range kinds {
-		if worded[report.Kind(kind)] == "" {
+		if worded[kind] == "" {
 			t.Errorf("%s has no wording", kind)
 		}
 	}
 	field := regexp.MustCompile(`\{(subject|other|attribute|location|because|detail|names(\?[^{}]*)?|(count|total)([ ?][^{}]*)?)\}`)
 	for kind, wording := range worded {
-		if !slices.Contains(kinds, string(kind)) {
+		if !slices.Contains(kinds, kind) {
 			t.Errorf("no constant has the kind %s", kind)
 		}
 		if strings.Contains(field.ReplaceAllString(wording, ""), "{") {

@@ -29,7 +29,6 @@ const (
 	CallerCannotBeChecked Kind = "caller_cannot_be_checked"
 	DeployedScriptUnknown Kind = "deployed_script_unknown"
 	ScriptNotAsPlanned    Kind = "script_not_as_planned"
-	DifferenceNotFound    Kind = "difference_not_found"
 	TooManyFaults         Kind = "too_many_faults"
 
 	// What an edit would break.

@@ -14,34 +14,14 @@ import (
 	"tfexplain/explain/internal/bootscript"
 )
 
-// Ending is a kind of line ending, as Git names it.
-type Ending string
-
-// The line endings.
-const (
-	LF   Ending = "lf"
-	CRLF Ending = "crlf"
-)
-
-func (e Ending) convert(text string) string {
-	if e == CRLF {
-		return bootscript.ToCRLF(text)
-	}
-	return bootscript.ToLF(text)
-}
-
 // Overlap is two changes that edit the same text in different ways.
 type Overlap struct {
 	File          string
 	First, Second *Change
 }
 
-// Draft returns, for a trial, the new content of each file that the changes alter. It is of no use if any of them overlap.
-func (s *Source) Draft(changes []*Change) (map[string][]byte, []Overlap) {
-	return s.apply(changes, true)
-}
-
-func (s *Source) apply(changes []*Change, isDraft bool) (files map[string][]byte, overlaps []Overlap) {
+// Apply returns the new content of each file that the changes alter. It is of no use if any of them overlap.
+func (s *Source) Apply(changes []*Change) (files map[string][]byte, overlaps []Overlap) {
 	byFile, owners := map[string][]edit{}, map[edit]*Change{}
 	add := func(owner *Change, edits ...edit) {
 		for _, e := range edits {
@@ -51,19 +31,19 @@ func (s *Source) apply(changes []*Change, isDraft bool) (files map[string][]byte
 		}
 	}
 	addLocals(changes, add)
-	s.addAdditions(changes, isDraft, add)
-	endings := map[string]Ending{}
+	s.addAdditions(changes, add)
+	var toLF []string
 	for _, change := range changes {
 		add(change, change.edits...)
-		maps.Copy(endings, change.endings)
+		toLF = append(toLF, change.toLF...)
 	}
 	files = map[string][]byte{}
-	for _, name := range Distinct(slices.Concat(slices.Sorted(maps.Keys(byFile)), slices.Sorted(maps.Keys(endings)))) {
+	for _, name := range Distinct(slices.Concat(slices.Sorted(maps.Keys(byFile)), toLF)) {
 		content := splice(s.files[name], byFile[name], func(first, second edit) {
 			overlaps = append(overlaps, Overlap{name, owners[first], owners[second]})
 		})
-		if ending, ok := endings[name]; ok {
-			content = []byte(ending.convert(string(content)))
+		if slices.Contains(toLF, name) {
+			content = []byte(bootscript.ToLF(string(content)))
 		}
 		if !bytes.Equal(content, s.files[name]) {
 			files[name] = content
@@ -90,8 +70,8 @@ func splice(original []byte, edits []edit, overlap func(first, second edit)) (co
 				text = "\n" + text
 			}
 		}
-		if usesCRLF && !e.isVerbatim {
-			text = CRLF.convert(text)
+		if usesCRLF {
+			text = bootscript.ToCRLF(text)
 		}
 		content, last = append(content, text...), e
 	}
@@ -134,7 +114,7 @@ func addLocals(changes []*Change, add func(*Change, ...edit)) {
 }
 
 // addAdditions merges all that one block gains.
-func (s *Source) addAdditions(changes []*Change, isDraft bool, add func(*Change, ...edit)) {
+func (s *Source) addAdditions(changes []*Change, add func(*Change, ...edit)) {
 	type gain struct {
 		owner     *Change
 		arguments []addition
@@ -146,9 +126,6 @@ func (s *Source) addAdditions(changes []*Change, isDraft bool, add func(*Change,
 		for _, added := range change.additions {
 			if gains[added.block] == nil {
 				blocks, gains[added.block] = append(blocks, added.block), &gain{owner: change}
-			}
-			if isDraft && added.standIn != "" {
-				added.expr = added.standIn
 			}
 			all := gains[added.block]
 			all.wait = all.wait.with(added.wait)

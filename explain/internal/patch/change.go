@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"bytes"
 	"fmt"
 	"path"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfexplain/explain/internal/bootscript"
 	"tfexplain/planmodel/config"
 )
 
@@ -22,8 +24,8 @@ type Change struct {
 	locals []newLocal
 	// additions are the lines that go into existing blocks.
 	additions []addition
-	// endings convert whole files, once the other edits are made.
-	endings map[string]Ending
+	// toLF are the files that are converted whole, once the other edits are made.
+	toLF []string
 }
 
 // edit replaces bytes of a file.
@@ -31,8 +33,6 @@ type edit struct {
 	file       string
 	start, end int
 	text       string
-	// isVerbatim text keeps its own line endings.
-	isVerbatim bool
 	// isAppended text starts on a line of its own at the end of the file, after lead if the file is not empty.
 	isAppended bool
 	lead       string
@@ -50,10 +50,8 @@ type addition struct {
 	block *hclsyntax.Block
 	// argument is the name of a new argument, and expr its expression or items the entries of its list.
 	argument, expr string
-	// standIn takes the place of expr in a trial.
-	standIn string
-	items   []string
-	wait    Wait
+	items          []string
+	wait           Wait
 }
 
 // Wait is a list of entries for a depends_on.
@@ -70,11 +68,6 @@ func (s *Source) NewChange() *Change { return &Change{source: s} }
 // Replace puts text in place of a range.
 func (c *Change) Replace(where hcl.Range, text string) {
 	c.edits = append(c.edits, edit{file: where.Filename, start: where.Start.Byte, end: where.End.Byte, text: text})
-}
-
-// ReplaceBytes is Replace for text whose line endings must stay as they are given.
-func (c *Change) ReplaceBytes(file string, start, end int, text string) {
-	c.edits = append(c.edits, edit{file: file, start: start, end: end, text: text, isVerbatim: true})
 }
 
 // Insert puts text at an offset.
@@ -129,18 +122,15 @@ func (c *Change) ThroughLocal(module *config.Module, before *hclsyntax.Block, wa
 
 var plainFileName = regexp.MustCompile(`^[\w.+-]+$`)
 
-// ConvertEndings gives a whole file other line endings, and has Git keep them so. It does nothing if the file has them.
-func (c *Change) ConvertEndings(file string, ending Ending) {
-	if content := string(c.source.files[file]); ending.convert(content) == content {
+// ConvertToLF gives a whole file LF line endings, and has Git keep them so. It does nothing if the file has them.
+func (c *Change) ConvertToLF(file string) {
+	if !bytes.Contains(c.source.files[file], []byte("\r\n")) {
 		return
 	}
-	if c.endings == nil {
-		c.endings = map[string]Ending{}
-	}
-	c.endings[file] = ending
-	attributes, line := path.Join(path.Dir(file), ".gitattributes"), "/"+path.Base(file)+" text eol="+string(ending)
+	c.toLF = append(c.toLF, file)
+	attributes, line := path.Join(path.Dir(file), ".gitattributes"), "/"+path.Base(file)+" text eol=lf"
 	content, err := c.source.Read(attributes)
-	if err == nil && plainFileName.MatchString(path.Base(file)) && !slices.Contains(strings.Split(LF.convert(string(content)), "\n"), line) {
+	if err == nil && plainFileName.MatchString(path.Base(file)) && !slices.Contains(strings.Split(bootscript.ToLF(string(content)), "\n"), line) {
 		// The file has just been read, so this cannot fail.
 		_ = c.appendAfter(attributes, "", line+"\n")
 	}
@@ -148,12 +138,12 @@ func (c *Change) ConvertEndings(file string, ending Ending) {
 
 // IsEmpty is true for a change that edits nothing.
 func (c *Change) IsEmpty() bool {
-	return len(c.edits)+len(c.locals)+len(c.additions)+len(c.endings) == 0
+	return len(c.edits)+len(c.locals)+len(c.additions)+len(c.toLF) == 0
 }
 
 // Key is the same for changes that do the same.
 func (c *Change) Key() string {
-	var parts []string
+	parts := slices.Clone(c.toLF)
 	for _, e := range c.edits {
 		parts = append(parts, fmt.Sprint(e))
 	}
@@ -162,9 +152,6 @@ func (c *Change) Key() string {
 	}
 	for _, local := range c.locals {
 		parts = append(parts, fmt.Sprint(local))
-	}
-	for file, ending := range c.endings {
-		parts = append(parts, file+" "+string(ending))
 	}
 	slices.Sort(parts)
 	return strings.Join(slices.Compact(parts), "\n")
@@ -178,25 +165,22 @@ func (c *Change) Files() (files []string) {
 	for _, added := range c.additions {
 		files = append(files, added.block.TypeRange.Filename)
 	}
-	for file := range c.endings {
-		files = append(files, file)
-	}
+	files = append(files, c.toLF...)
 	slices.Sort(files)
 	return slices.Compact(files)
 }
 
 // Blocks lists the existing top-level blocks that the change edits. Its effect may reach beyond
-// them if it edits a template, or converts a whole file.
+// them if it converts a whole file.
 func (c *Change) Blocks() (blocks []*hclsyntax.Block, reachesBeyond bool) {
 	for _, e := range c.edits {
 		blocks = append(blocks, c.source.blocksBetween(e.file, e.start, e.end)...)
-		reachesBeyond = reachesBeyond || e.isVerbatim && c.source.blocks[e.file] == nil
 	}
 	for _, added := range c.additions {
 		at := added.block.TypeRange
 		blocks = append(blocks, c.source.blocksBetween(at.Filename, at.Start.Byte, at.End.Byte)...)
 	}
-	return Distinct(blocks), reachesBeyond || len(c.endings) > 0
+	return Distinct(blocks), len(c.toLF) > 0
 }
 
 // CheckWritable says why one of the change's files must not be written.

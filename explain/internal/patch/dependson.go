@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfexplain/explain/internal/bootscript"
 	"tfexplain/explain/report"
 )
 
@@ -21,7 +22,7 @@ func (s *Source) WaitOf(attribute *hclsyntax.Attribute) (wait Wait) {
 	start, end, ownsLines := wholeLines(content, attribute.SrcRange)
 	if ownsLines {
 		start = withLeadComments(content, attribute.SrcRange.Start.Byte)
-		wait.Original = LF.convert(string(content[start:end]))
+		wait.Original = bootscript.ToLF(string(content[start:end]))
 	}
 	wait.Comments = commentsIn(content[start:end])
 	return wait

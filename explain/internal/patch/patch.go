@@ -27,7 +27,7 @@ type File struct {
 
 // Patch makes a patch of changes whose draft had no overlaps. A file that was formatted stays so.
 func (s *Source) Patch(changes []*Change) *Patch {
-	files, _ := s.apply(changes, false)
+	files, _ := s.Apply(changes)
 	patch := &Patch{tree: s.config.Tree}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		patch.Files = append(patch.Files, File{name, s.files[name], keepFormatted(name, s.files[name], files[name])})

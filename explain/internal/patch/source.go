@@ -123,12 +123,6 @@ func (s *Source) Text(where hcl.Range) string {
 	return string(where.SliceBytes(s.files[where.Filename]))
 }
 
-// HeredocBody returns the offsets between which a heredoc's text lies.
-func (s *Source) HeredocBody(where hcl.Range) (start, end int) {
-	content := s.files[where.Filename]
-	return lineEnd(content, where.Start.Byte), lineStart(content, where.End.Byte-1)
-}
-
 // BlockAt returns the top-level block of an open file that holds a range, or nil.
 func (s *Source) BlockAt(where hcl.Range) *hclsyntax.Block {
 	if blocks := s.blocksBetween(where.Filename, where.Start.Byte, where.End.Byte); len(blocks) > 0 {

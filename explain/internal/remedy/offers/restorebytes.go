@@ -47,7 +47,7 @@ func restoreBytes(o *Offerer, finding *rules.Finding) (offers []*Offer) {
 	for _, files := range [][]string{read, slices.Concat(read, o.heredocFiles(finding.Instance, name))} {
 		convert := func(change *patch.Change) error {
 			for _, file := range files {
-				change.ConvertEndings(file, patch.LF)
+				change.ConvertToLF(file)
 			}
 			return nil
 		}

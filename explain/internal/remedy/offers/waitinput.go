@@ -151,13 +151,13 @@ func (in waitInput) addWait(module *config.Module, declaration config.Declaratio
 func (in waitInput) nameIn(module *config.Module) string {
 	return in.Text.FreeName(module, "variable", orderInput, orderInput, func(name string) bool {
 		variable := module.Variables[name]
-		return variable != nil && (variable.Block == nil || !strings.Contains(in.Text.Text(variable.Block.Range()), codes.Wording(string(orderDescription))))
+		return variable != nil && (variable.Block == nil || !strings.Contains(in.Text.Text(variable.Block.Range()), codes.Wordings()[string(orderDescription)]))
 	})
 }
 
 // declare puts the variable at the end of variables.tf, or else before the module's first resource.
 func (in waitInput) declare(module *config.Module, name string) error {
-	text := fmt.Sprintf("variable %q {\n  description = %q\n  type        = any\n  default     = []\n}\n", name, codes.Wording(string(orderDescription)))
+	text := fmt.Sprintf("variable %q {\n  description = %q\n  type        = any\n  default     = []\n}\n", name, codes.Wordings()[string(orderDescription)])
 	var first *hclsyntax.Block
 	for _, file := range module.Files {
 		if base := path.Base(file.Name); base == "variables.tf" || base == "variables.tofu" {

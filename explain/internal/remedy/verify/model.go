@@ -91,7 +91,7 @@ func Changes(edits []*Edit) (changes []*patch.Change) {
 
 func (p *patched) load() {
 	changes, renamed := Changes(p.all), forecast.Renamed{}
-	files, overlaps := p.Text.Draft(changes)
+	files, overlaps := p.Text.Apply(changes)
 	for _, overlap := range overlaps {
 		p.fault(patch.RefuseFor(report.EditsOverlap, overlap.File), p.all[slices.Index(changes, overlap.First)], p.all[slices.Index(changes, overlap.Second)])
 	}
