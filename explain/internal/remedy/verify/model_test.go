@@ -48,7 +48,7 @@ func editsOf(c *toy.Case, model *verify.Model) (all []*verify.Edit) {
 		for _, file := range append(files, "boot.sh") {
 			content, _ := model.Text.Read(file)
 			if at := strings.Index(string(content), old); at >= 0 && edit.IsEmpty() && file == "boot.sh" {
-				edit.ReplaceBytes(file, at, at+len(old), strings.TrimSpace(coming))
+				edit.ConvertToLF(file)
 			} else if at >= 0 && edit.IsEmpty() {
 				edit.Replace(hcl.Range{Filename: file, Start: hcl.Pos{Byte: at}, End: hcl.Pos{Byte: at + len(old)}}, strings.ReplaceAll(strings.TrimSpace(coming), "; ", "\n"))
 			}
@@ -223,7 +223,7 @@ func TestAPatchGivesNoValueThatTheApplyWouldNot(t *testing.T) {
 		{"of another shape", `resource terraform_data server { input = { a = 1 } }` + patched(`{ a = 1 } => []`), "would_change_value server input"},
 		{"or the other way round", `resource terraform_data server { input = [] }` + patched(`[] => { a = 1 }`), "would_change_value server input"},
 		{"through a local", "locals { size = 1 }\nresource terraform_data server { input = local.size }" + patched("size = 1 => size = 2"), "would_change_value server input"},
-		{"through a file", "resource terraform_data server { input = file(\"boot.sh\") }\n-- boot.sh --\nstart\n" + patched("start => stop"), "would_change_value server input"},
+		{"through a file's line endings", "resource terraform_data server { input = file(\"boot.sh\") }\n-- boot.sh --\nstart\r\n" + patched("start => LF"), "would_change_value server input"},
 		{"not of an object that is deleted", `resource terraform_data server { count = «2¦1»; input = count.index }` + patched("count.index => 0"), ""},
 		{"what an unknown value will be", boot + server + patched(`data.template_file.boot.rendered => "start"`), ""},
 		{"not something else", boot + server + patched(`data.template_file.boot.rendered => "stop"`), "would_change_value server input"},
