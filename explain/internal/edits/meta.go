@@ -2,6 +2,7 @@ package edits
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -136,18 +137,44 @@ func (f *Finder) lastWith(instance *planmodel.Instance) *eval.Evaluator {
 	return nil
 }
 
-// KeepsVariables is true when the new block's keys and arguments each take the root variables that the old one's took, so that equal values
-// here speak for other environments. Without the old source, it is true only of a root module that has no variables.
-func (f *Finder) KeepsVariables(old, coming *planmodel.Instance) bool {
+// KeepsInputs is true when the old block and the new are constant, or have the same expressions at any distance, so that
+// equal values here speak for other environments. IsShown is false without the old source.
+func (f *Finder) KeepsInputs(old, coming *planmodel.Instance) (keeps, isShown bool) {
 	then := f.lastWith(old)
 	if then == nil {
-		return len(f.config.Root.Variables) == 0
+		return false, false
 	}
 	was, is := then.Resource(old), f.planned.Resource(coming)
-	return !slices.ContainsFunc(append([]string{""}, was.Body.Names()...), func(attribute string) bool {
-		kept := f.reachOf(is, attribute).rootVariables()
-		return slices.ContainsFunc(f.reachOf(was, attribute).rootVariables(), func(name string) bool { return !slices.Contains(kept, name) })
-	})
+	return !slices.ContainsFunc(slices.Concat([]string{""}, was.Body.Names(), is.Body.Names()), func(attribute string) bool {
+		before, after := f.reachOf(was, attribute).varyingParts(), f.reachOf(is, attribute).varyingParts()
+		// A block that only gains keys is judged by those.
+		return !slices.Equal(before, after) && (attribute != "" || before != nil)
+	}), true
+}
+
+// varyingParts spells the names, constants and calls that are reached, without those that only pass a value on or name a resource.
+// It is nil if neither a root variable nor the workspace is among them.
+func (r *reach) varyingParts() (parts []string) {
+	for _, expr := range r.expressions {
+		_ = hclsyntax.VisitAll(expr.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
+			switch node := node.(type) {
+			case *hclsyntax.ScopeTraversalExpr:
+				if ref, _ := config.ReferenceOf(node.Traversal); ref.Kind == config.Context || ref.Kind != config.ToResource && len(ref.Rest) > 0 {
+					parts = append(parts, fmt.Sprint(ref.Name, ref.Rest))
+				}
+			case *hclsyntax.LiteralValueExpr:
+				parts = append(parts, planmodel.Canonical(node.Val))
+			case *hclsyntax.FunctionCallExpr:
+				parts = append(parts, node.Name)
+			}
+			return nil
+		})
+	}
+	variables := r.rootVariables()
+	if len(variables) == 0 && !slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(part, ".workspace") }) {
+		return nil
+	}
+	return slices.Compact(slices.Sorted(slices.Values(append(parts, variables...))))
 }
 
 var fileFunction = regexp.MustCompile(`file\w*\s*\(`)

@@ -21,6 +21,8 @@ type Block struct {
 	Target config.Declaration
 	// Keyed are the blocks whose count or for_each gives a key that the move rests on.
 	Keyed []Repeated
+	// MayVary is true if that is so of any move that the block makes.
+	MayVary bool
 }
 
 // Repeated is a count or for_each, and the module that it is written in.
@@ -175,6 +177,9 @@ func (m *Moves) placed(wide wideMove) Block {
 		module, from, to = inner, from[depth:], to[depth:]
 	}
 	block := Block{Module: module, From: from.String(), To: to.String()}
+	block.MayVary = m.varying.Once(wide.from.String(), func() bool {
+		return slices.ContainsFunc(m.instancesAt(wide.from, wide.anyKey), func(old *planmodel.Instance) bool { return m.Renamed(old) != nil && m.Renamed(old).MayVary })
+	})
 	if target, _ := declarationOf(module, to[0].Name); target != nil {
 		block.Target = *target
 	}

@@ -34,7 +34,7 @@ func (r *Renames) dropUnproved(worlds *world.Worlds, history History) (hasChange
 		case move.Doubt == nil:
 			like := p.likenessOf(move.From, move.To)
 			move.Doubt, move.Assumed = doubtOf(p.Future, move.From, move.To, like), like.assumed
-			move.MayVary = !like.hasSameName && p.wholeModuleOf(move) != isNamed && !history.KeepsVariables(move.From, move.To)
+			move.MayVary = !like.hasSameName && p.mayVary(move)
 			hasChanged = hasChanged || move.Doubt != nil
 		}
 	}
@@ -72,6 +72,14 @@ func (p *proof) isOneObject(move *Move) bool {
 		return false
 	}
 	return p.wholeModuleOf(move) != isNotWhole || onlyGainsKeys(move) || p.isUnchanged(move.From, move.To) && p.isStillUsed(move) && !p.mayBeSplit(move)
+}
+
+// mayVary is for an object with no name. Without the old source, it needs a name in its module, or a root module with no variables.
+func (p *proof) mayVary(move *Move) bool {
+	if keeps, isShown := p.history.KeepsInputs(move.From, move.To); isShown {
+		return !keeps
+	}
+	return p.wholeModuleOf(move) != isNamed && len(p.Config.Root.Variables) > 0
 }
 
 // mayBeSplit is true when another new block could be what the old one becomes, given other inputs.

@@ -29,9 +29,9 @@ type Moves struct {
 	future *eval.Evaluator
 
 	shifts memo.Map[string, *Shift]
-	// serving remembers which wide moved blocks serve. below holds the changes at or below each address.
-	serving memo.Map[string, bool]
-	below   map[string][]*planmodel.Instance
+	// serving and varying remember which wide moved blocks serve, and which may vary. below holds the changes at or below each address.
+	serving, varying memo.Map[string, bool]
+	below            map[string][]*planmodel.Instance
 }
 
 // New adds the shifts to a plan's renames. A block is searched for one when it is first asked about.

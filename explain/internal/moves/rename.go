@@ -40,8 +40,8 @@ func (r *Renames) Proved() forecast.Renamed {
 type History interface {
 	// SameProvisioners is true when the deployed revision gives the old instance the provisioners that the new one has.
 	SameProvisioners(old, coming *planmodel.Instance) bool
-	// KeepsVariables is true when the new block takes each root variable that the old one took.
-	KeepsVariables(old, coming *planmodel.Instance) bool
+	// KeepsInputs is true when equal values here show the two blocks to be equal in any environment.
+	KeepsInputs(old, coming *planmodel.Instance) (keeps, isShown bool)
 }
 
 // maxRounds bounds the depth of a chain of renamed resources that each take a value from the last.

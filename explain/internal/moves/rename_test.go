@@ -25,7 +25,7 @@ func (history) SameProvisioners(old, _ *planmodel.Instance) bool {
 	return old.Resource.Name == "proved"
 }
 
-func (history) KeepsVariables(_, _ *planmodel.Instance) bool { return true }
+func (history) KeepsInputs(_, _ *planmodel.Instance) (keeps, isShown bool) { return true, true }
 
 func describe(move *moves.Move) string {
 	text := toy.Words(move.From.Address(), "->", move.To.Address())

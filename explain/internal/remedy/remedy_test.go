@@ -172,6 +172,15 @@ func TestADefaultPatchIsRightForEveryInput(t *testing.T) {
 			moved { from = aws_s3_bucket.first; to = aws_s3_bucket.logs }`, "no: add_moved.conflict"},
 		{"a nameless object moves where there are no variables", disk, "+moved: from = old; +moved: to = new"},
 		{"and not where only the history could show that it took none", "variable owner { default = 1 }\n" + disk, "no: add_moved.keys_vary"},
+		{"a file that each.value names", network + boot(`template = "token"; `+wait) + server +
+			`resource terraform_data upload { for_each = { a = data.template_file.boot.rendered }; input = file(each.value) }` + "\n-- token --\n", "no: would_read_file_early"},
+		{"a secret that an argument passes on", network + `variable key { default = "a"; sensitive = true }
+			resource terraform_data key { input = true ? "" : var.key }
+			locals { key = terraform_data.key.input }` + boot(`template = "$${key}"; vars = { key = local.key }; `+wait) + server, "no: only_by_loosening"},
+		{"no move of a module in which another environment gives an object up", `module «old¦new» { source = "./app" }
+			«¦removed { from = module.old.aws_s3_bucket.archive }»
+-- app/main.tf --
+			resource aws_s3_bucket logs { bucket = "logs" }`, "no: add_moved.conflict"},
 		{"a downloaded module is never edited", `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + network + boot(`template = "start"; `+wait) + server, "no: is_downloaded"},
 	}.Check(t, fix(false))
 }
@@ -212,7 +221,9 @@ func TestTheHistoryShowsWhetherAMoveHoldsEverywhere(t *testing.T) {
 		{"it takes the same variable", disk("input = var.owner"), moved},
 		{"it takes none any more", disk(`input = «var.owner¦"acme"»`), "no: add_moved.keys_vary"},
 		{"or another one", disk("input = var.«owner¦other»"), "no: add_moved.keys_vary"},
-		{"the same provisioner", disk("provisioner local-exec { command = var.owner }"), moved},
+		{"the same provisioner is a pair, and may still be meant to run", disk("provisioner local-exec { command = var.owner }"), "no: add_moved.provisioner"},
+		{"it gains a variable", disk(`input = «"acme"¦var.owner»`), "no: add_moved.keys_vary"},
+		{"another value for another environment", disk(`input = var.owner == "acme" ? "a" : "«b¦c»"`), "no: add_moved.keys_vary"},
 		{"not one that reads a file", disk(`provisioner local-exec { command = file("job.sh") }`), ""},
 		{"nor one that takes a data source", disk("provisioner local-exec { command = data.template_file.sql.rendered }"), ""},
 	}.Check(t, fix(false))

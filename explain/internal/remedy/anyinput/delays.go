@@ -26,24 +26,35 @@ func (s *Source) Delays(resource *config.Resource) bool {
 		all := map[deferral.Node]bool{}
 		s.Rule.Graph.Walk(taken, func(node deferral.Node) bool {
 			all[node] = true
-			return node.Resource() != nil || len(node.Expressions()) > 0
+			return true
 		})
 		return all
 	})[deferral.NodeOf(resource)]
 }
 
-// takenByDelayed returns all that an argument mentions if it reads a file, since a condition can put the call off as well as its name can.
+// takenByDelayed returns all that an argument mentions if it reads a file, since a condition can put the call off as well as its
+// name can. An argument that mentions each, count, self or an iterator may take anything that its block does.
 func (s *Source) takenByDelayed(module *config.Module, block *hclsyntax.Block) (taken []deferral.Node) {
+	var all []deferral.Node
+	takesAll := block.Type == "ephemeral" || block.Type == "action"
 	_ = hclsyntax.VisitAll(block, func(node hclsyntax.Node) hcl.Diagnostics {
-		if argument, ok := node.(*hclsyntax.Attribute); ok && (block.Type == "ephemeral" || block.Type == "action" || s.opensFile(module, argument.Expr)) {
-			for _, traversal := range argument.Expr.Variables() {
-				if ref, ok := config.ReferenceOf(traversal); ok {
-					taken = append(taken, deferral.Targets(module, ref)...)
-				}
+		argument, ok := node.(*hclsyntax.Attribute)
+		if !ok {
+			return nil
+		}
+		opens := s.opensFile(module, argument.Expr)
+		for _, traversal := range argument.Expr.Variables() {
+			ref, _ := config.ReferenceOf(traversal)
+			targets := deferral.Targets(module, ref)
+			if all = append(all, targets...); opens {
+				taken, takesAll = append(taken, targets...), takesAll || len(targets) == 0 && traversal.RootName() != "path"
 			}
 		}
 		return nil
 	})
+	if takesAll {
+		return all
+	}
 	return taken
 }
 

@@ -159,7 +159,7 @@ func (o *Order) depth(node deferral.Node) int {
 }
 
 // Deferring returns the resources of which any change puts a read off: by the rule, or since it
-// puts off another read whose result this one takes. A lookup is put off by what that read sets off, too.
+// puts off another read whose result this one takes. One that sees the outside world is put off by what that read sets off, too.
 func (o *Order) Deferring(read *config.Resource) Waits {
 	if awaited, ok := o.awaited[read]; ok {
 		return awaited
@@ -177,11 +177,13 @@ func (o *Order) Deferring(read *config.Resource) Waits {
 	for _, node := range alone {
 		add(node)
 	}
+	own := o.source.readOf(read)
+	seesOutside := !own.isFree || own.opensFiles || own.readsFile
 	graph.Walk(deferral.Targets(read.Module, read.References()...), func(node deferral.Node) bool {
 		if other := node.Resource(); other != nil && other.Name.IsData() {
 			maps.Copy(awaited, o.Deferring(other))
 		}
-		return node.Resource() == nil && len(node.Expressions()) > 0 || node.Resource() != nil && !o.source.IsFree(read)
+		return seesOutside || node.Resource() == nil && len(node.Expressions()) > 0
 	})
 	o.awaited[read] = awaited
 	return awaited

@@ -87,7 +87,7 @@ func TestTheResourcesOfWhichAnyChangeDefersARead(t *testing.T) {
 			data aws_subnet read { id = terraform_data.between.id }`, "between; near"},
 		{"not for a read that only computes", chain + first + `
 			resource terraform_data between { input = data.aws_subnet.first.id }
-			data template_file read { template = terraform_data.between.id }`, "between"},
+			data template_file read { template = "a"; vars = { id = terraform_data.between.id } }`, "between"},
 	}.Check(t, func(c *toy.Case) []string {
 		source := sourceOf(c)
 		return spell(source.Order().Deferring(blockNamed(c, source, "read")))

@@ -175,14 +175,23 @@ func (s *Source) ofResource(resource *config.Resource, attribute string) *Mentio
 	return found
 }
 
-// isMarked goes by the plan. Without one, it trusts only an attribute that names the object, or the result of a data source that computes.
+// isMarked goes by the attribute's own expression and by the plan. Without a plan, it trusts only an attribute
+// that names the object, or the result of a data source that computes.
 func (s *Source) isMarked(resource *config.Resource, attribute string) bool {
+	resourceType, given := resource.Name.Type, resource.Body.Attributes[attribute]
+	if provider.RepeatsInput.Fits(resourceType, attribute) {
+		given = resource.Body.Attributes["input"]
+	}
+	if attribute == "" && s.ofArguments(resource).isSecret || s.MentionsOf(resource.Module, given).isSecret {
+		return true
+	}
 	if instances := s.Plan.InstancesOf(resource.Address()); !s.IsMadeUp && len(instances) > 0 {
 		return slices.ContainsFunc(instances, func(instance *planmodel.Instance) bool {
-			return instance.Planned().Sensitive(attribute) || instance.Deployed().Sensitive(attribute)
+			return slices.ContainsFunc(slices.Concat(instance.Planned().Names(), instance.Deployed().Names()), func(name string) bool {
+				return cmp.Or(attribute, name) == name && (instance.Planned().Sensitive(name) || instance.Deployed().Sensitive(name))
+			})
 		})
 	}
-	resourceType := resource.Name.Type
 	return !provider.Identifies.Fits(resourceType, attribute) && !provider.ForcesReplacement(resourceType, attribute) && !IsIdentity(resourceType, attribute) &&
 		!(resource.Name.IsData() && (provider.IsPure(resourceType) || provider.IsAmbient(resourceType))) && !provider.RepeatsInput.Fits(resourceType, attribute)
 }

@@ -1,8 +1,10 @@
 package offers
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"tfexplain/explain/internal/moves"
 	"tfexplain/explain/internal/patch"
@@ -12,8 +14,6 @@ import (
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 const (
@@ -22,6 +22,7 @@ const (
 	addMovedIfSameTarget report.Kind = "add_moved.doubt"
 	addMovedHereOnly     report.Kind = "add_moved.here_only"
 	keysVary             report.Kind = "add_moved.keys_vary"
+	mayBeMeantToRun      report.Kind = "add_moved.provisioner"
 	movedBlockIsInTheWay report.Kind = "add_moved.conflict"
 )
 
@@ -42,7 +43,7 @@ func addMoved(o *Offerer, _ *rules.Finding, root report.Root, step *trace.Step) 
 		offer.cost = report.Statement{Kind: addMovedIfSameTarget}
 	case move.Doubt != nil:
 		offer.Declined = refusal(move.Doubt)
-	case move.MayVary || slices.ContainsFunc(block.Keyed, func(keyed moves.Repeated) bool {
+	case block.MayVary || slices.ContainsFunc(block.Keyed, func(keyed moves.Repeated) bool {
 		return !o.Source.MentionsOf(keyed.Module, keyed.Count, keyed.ForEach).IsConstant()
 	}):
 		offer.cost, offer.Declined = report.Statement{Kind: addMovedHereOnly}, patch.RefuseFor(keysVary, block.To)
@@ -59,33 +60,54 @@ func (o *Offerer) appendMoved(change *patch.Change, block moves.Block) error {
 	if err != nil {
 		return err
 	}
-	// Terraform refuses two moves from one address, or to one.
 	from, to := blockAt(block.Module, block.From), blockAt(block.Module, block.To)
-	for _, existing := range o.existingMoves() {
-		if existing.from == from || existing.to == to || existing.isUnread {
-			return patch.Refuse(report.Statement{Kind: movedBlockIsInTheWay, Location: existing.location})
+	for _, other := range o.claims() {
+		if other.isInTheWay(from, to) {
+			return patch.Refuse(other.Statement)
 		}
 	}
 	return change.Append(target.TypeRange.Filename, block.Text())
 }
 
-// existingMove is a moved block of any module. Its addresses are from the root module.
-type existingMove struct {
+// claim is a block of any module that says what becomes of an address: moved, import, removed, or a resource with a provisioner.
+// It counts even where this plan has no object there. Its addresses are from the root module, and an empty one stands for any.
+type claim struct {
+	report.Statement
 	from, to string
-	isUnread bool
-	location report.Location
+	isMove   bool
 }
 
-func (o *Offerer) existingMoves() []existingMove {
-	return o.moved.Once(func() (all []existingMove) {
+func (c claim) isInTheWay(from, to string) bool {
+	if c.isMove {
+		// Terraform refuses two moves from one address, or to one.
+		return c.from == from || c.to == to
+	}
+	overlaps := func(a, b string) bool {
+		a, b = lastKey.ReplaceAllString(a, "")+".", lastKey.ReplaceAllString(b, "")+"."
+		return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
+	}
+	return c.to == "" || overlaps(c.to, from) || overlaps(c.to, to)
+}
+
+func (o *Offerer) claims() []claim {
+	return o.allClaims.Once(func() (all []claim) {
 		o.Config.Root.Walk(func(module *config.Module) {
+			for _, resource := range module.SortedResources() {
+				if len(resource.Provisioners) > 0 {
+					all = append(all, claim{Statement: report.Statement{Kind: mayBeMeantToRun, Subject: resource.Address()}, to: resource.Address()})
+				}
+			}
 			for _, file := range module.Files {
 				for _, block := range file.Syntax().Blocks {
-					if from, to := block.Body.Attributes["from"], block.Body.Attributes["to"]; block.Type == "moved" && from != nil && to != nil {
-						at := func(end *hclsyntax.Attribute) string {
+					at := func(name string) string {
+						if end := block.Body.Attributes[name]; end != nil && !file.IsJSON() {
 							return blockAt(module, string(end.Expr.Range().SliceBytes(file.Content)))
 						}
-						all = append(all, existingMove{at(from), at(to), file.IsJSON(), report.At(block.TypeRange)})
+						return ""
+					}
+					if block.Type == "moved" || block.Type == "import" || block.Type == "removed" {
+						why := report.Statement{Kind: movedBlockIsInTheWay, Location: report.At(block.TypeRange)}
+						all = append(all, claim{why, at("from"), cmp.Or(at("to"), at("from")), block.Type == "moved" && !file.IsJSON()})
 					}
 				}
 			}
@@ -94,7 +116,7 @@ func (o *Offerer) existingMoves() []existingMove {
 	})
 }
 
-var moduleKey = regexp.MustCompile(`\[[^\]]*\]\.`)
+var moduleKey, lastKey = regexp.MustCompile(`\[[^\]]*\]\.`), regexp.MustCompile(`\[.*$`)
 
 // blockAt leaves out the keys of modules, since a moved block within one holds for all of its instances.
 func blockAt(module *config.Module, address string) string {

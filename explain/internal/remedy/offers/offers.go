@@ -46,7 +46,7 @@ type Offerer struct {
 
 	byDir     memo.Value[map[string][]*config.Module]
 	governed  memo.Value[map[*config.Call][]*config.Resource]
-	moved     memo.Value[[]existingMove]
+	allClaims memo.Value[[]claim]
 	entries   memo.Map[string, []*entry]
 	waits     memo.Map[waitKey, *Problem]
 	downloads memo.Map[string, *config.Call]
