@@ -54,7 +54,7 @@ func TestTenTimesTheInstancesOfACaseGetItsVerdictsForTenTimesTheWork(t *testing.
 		"renames":                       "rename-reaches-consumer",
 		"lookups of the same resources": "read-back-content-changes",
 		"lookups by id":                 "subnet-read-back",
-		"a mismatch with a patch":       "kms-id-for-arn",
+		"a mismatch":                    "kms-id-for-arn",
 		"a wait for removed resources":  "depends-on-a-module",
 	} {
 		t.Run(about, func(t *testing.T) {

@@ -140,9 +140,8 @@ func (s *search) whyNot(offer *offers.Offer) error {
 			if s.candidates[key] == nil {
 				s.candidates[key] = &candidate{Edit: *edit, offer: offer}
 			} else {
-				// One moved block, or one rewritten line, may serve many findings.
-				shared := s.candidates[key]
-				shared.Renames, shared.Ends = append(shared.Renames, edit.Renames...), append(shared.Ends, edit.Ends...)
+				// One moved block may serve many findings.
+				s.candidates[key].Renames = append(s.candidates[key].Renames, edit.Renames...)
 			}
 			s.tried[offer].candidate = s.candidates[key]
 		}

@@ -8,7 +8,6 @@ import (
 
 	"tfexplain/explain/internal/moves"
 	"tfexplain/explain/internal/patch"
-	"tfexplain/explain/internal/remedy/verify"
 	"tfexplain/explain/internal/rules"
 	"tfexplain/explain/internal/trace"
 	"tfexplain/explain/report"
@@ -48,7 +47,7 @@ func addMoved(o *Offerer, _ *rules.Finding, root report.Root, step *trace.Step) 
 	}):
 		offer.cost, offer.Declined = report.Statement{Kind: addMovedHereOnly}, patch.RefuseFor(keysVary, block.To)
 	default:
-		offer.intent = verify.Edit{IsExempt: true, Renames: []*moves.Move{move}}
+		offer.intent.Renames = []*moves.Move{move}
 		offer.edit = func(change *patch.Change) error { return o.appendMoved(change, block) }
 	}
 	return []*Offer{offer}

@@ -74,16 +74,15 @@ var quirkAdvice = map[provider.Reason]struct{ do, cost report.Kind }{
 	provider.AlwaysRunOut:    {dropFixedBase, dropFixedBaseCost},
 }
 
-func settleQuirk(o *Offerer, finding *rules.Finding, root report.Root, step *trace.Step) []*Offer {
+func settleQuirk(o *Offerer, _ *rules.Finding, root report.Root, step *trace.Step) []*Offer {
 	if step.Quirk == nil {
 		return nil
 	}
 	advice := quirkAdvice[step.Quirk.Reason]
-	plain := Offer{do: o.about(advice.do, root.Address), cost: report.Statement{Kind: advice.cost, Attribute: step.Quirk.Attribute()}}
+	plain := &Offer{do: o.about(advice.do, root.Address), cost: report.Statement{Kind: advice.cost, Attribute: step.Quirk.Attribute()}}
 	plain.do.Attribute, plain.do.Names = step.Quirk.Attribute(), step.Quirk.Names
 	if step.Range.Filename != "" && len(step.Quirk.Path) > 0 {
 		plain.do.Location = report.At(step.Range)
 	}
-	// The advice stands even where its edit is declined.
-	return append(o.withStoredFormEdit(plain, finding, step), &plain)
+	return []*Offer{plain}
 }

@@ -57,9 +57,7 @@ func (m *Model) Verify(_ context.Context, edits []*Edit) *Trial {
 	for _, edit := range edits {
 		blocks, reachesBeyond := edit.Blocks()
 		switch {
-		case edit.Check != nil:
-			p.fault(edit.Check(p.after.Worlds), edit)
-		case edit.IsExempt:
+		case len(edit.Renames) > 0:
 		case reachesBeyond:
 			p.everywhere = append(p.everywhere, edit)
 		default:

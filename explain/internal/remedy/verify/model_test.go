@@ -16,13 +16,12 @@ import (
 	"tfexplain/explain/internal/remedy/anyinput"
 	"tfexplain/explain/internal/remedy/verify"
 	"tfexplain/explain/internal/world"
-	"tfexplain/explain/report"
 	"tfexplain/fixtures/toy"
 	"tfexplain/planmodel/config"
 )
 
 // patched follows a source with its edits. Each is "old => new", for the first place that has the old text. It may be followed by
-// " | exempt", " | fails its check", or " | gives up" and a reference.
+// " | gives up" and a reference.
 func patched(each ...string) string { return "\n-- edits --\n" + strings.Join(each, "\n") }
 
 func modelOf(c *toy.Case) *verify.Model {
@@ -44,7 +43,7 @@ func editsOf(c *toy.Case, model *verify.Model) (all []*verify.Edit) {
 	for line := range strings.Lines(string(lines)) {
 		line, intent, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " | ")
 		old, coming, _ := strings.Cut(line, " =>")
-		edit := &verify.Edit{Change: model.Text.NewChange(), IsExempt: intent == "exempt"}
+		edit := &verify.Edit{Change: model.Text.NewChange()}
 		for _, file := range append(files, "boot.sh") {
 			content, _ := model.Text.Read(file)
 			if at := strings.Index(string(content), old); at >= 0 && edit.IsEmpty() && file == "boot.sh" {
@@ -59,9 +58,6 @@ func editsOf(c *toy.Case, model *verify.Model) (all []*verify.Edit) {
 		if name, isTrade := strings.CutPrefix(intent, "gives up "); isTrade {
 			target, _ := config.ParseReference(name)
 			edit.GivesUp = deferral.EdgesTo(cfg.Root, target)
-		}
-		if intent == "fails its check" {
-			edit.Check = func(*world.Worlds) error { return patch.RefuseFor(report.NoKnownEdit, "") }
 		}
 		all = append(all, edit)
 	}
@@ -110,8 +106,6 @@ func TestAPatchMustLoad(t *testing.T) {
 		{"one that makes a cycle", two + patched("input = 1 => input = 1; depends_on = [terraform_data.b]"), "makes_a_cycle"},
 		{"two that make one together", "resource terraform_data a { input = 1 }\nresource terraform_data b { input = 2 }" +
 			patched("input = 1 => input = 1; depends_on = [terraform_data.b]", "input = 2 => input = 2; depends_on = [terraform_data.a]"), "makes_a_cycle"},
-		{"an edit with a check of its own", two + patched("input = 1 => input = 2 | fails its check"), "no_known_edit"},
-		{"one that is meant to change values", two + patched("input = 1 => input = 2 | exempt"), ""},
 	}.Check(t, trial)
 }
 

@@ -14,9 +14,6 @@ import (
 func (p *patched) outcomes() func(*rules.Finding) Outcome {
 	ended := map[*planmodel.Instance]bool{}
 	for _, edit := range p.all {
-		for _, instance := range edit.Ends {
-			ended[instance] = true
-		}
 		for _, move := range edit.Renames {
 			ended[move.From] = true
 		}
@@ -27,7 +24,7 @@ func (p *patched) outcomes() func(*rules.Finding) Outcome {
 	}
 	return func(finding *rules.Finding) Outcome {
 		switch {
-		case ended[finding.Instance] || finding.Action == report.Recreate:
+		case finding.Action == report.Recreate:
 			return Outcome{IsGone: ended[finding.Instance]}
 		case finding.List == rules.Failures || verdicts == nil:
 			return Outcome{IsGone: p.makesReadsOf(finding)}

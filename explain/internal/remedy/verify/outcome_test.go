@@ -1,6 +1,7 @@
 package verify_test
 
 import (
+	"bytes"
 	"testing"
 
 	"tfexplain/explain/internal/edits"
@@ -13,7 +14,7 @@ import (
 )
 
 // outcomes spells what a plan of the patched source makes of each finding. Without a judge, it answers as for lint.
-// An exempt edit stands for the moved block of each rename, and for the end of each taint.
+// An edit that ends in " | moves" stands for the moved block of each rename.
 func outcomes(hasJudge bool) func(*toy.Case) []string {
 	return func(c *toy.Case) (all []string) {
 		model := modelOf(c)
@@ -30,11 +31,10 @@ func outcomes(hasJudge bool) func(*toy.Case) []string {
 			model.Judge = judgeBy
 		}
 		findings, tried := rules.Assess(traced, judgeBy(model.Ahead), model.Ahead, func(string) (bool, bool) { return false, false }), editsOf(c, model)
+		lines, _ := model.Source.Config.Tree.ReadFile("edits")
 		for _, finding := range findings {
-			if move := moved.Renamed(finding.Instance); tried[0].IsExempt && move != nil {
+			if move := moved.Renamed(finding.Instance); move != nil && bytes.Contains(lines, []byte(" | moves")) {
 				tried[0].Renames = append(tried[0].Renames, move)
-			} else if tried[0].IsExempt && finding.Instance.Tainted() {
-				tried[0].Ends = append(tried[0].Ends, finding.Instance)
 			}
 		}
 		result := model.Verify(c.T.Context(), tried)
@@ -79,9 +79,8 @@ func TestWhatBecomesOfAFinding(t *testing.T) {
 			resource terraform_data role { input = «1¦2» }` + "\n" + server(`[`+answer+`, data.external.other.result]`) + patched(loosened), "server stays"},
 		{"nor where more than a read sets it off", program + `resource aws_instance web { ami = "«a¦c»"; _has = { private_ip = "1" } }` + "\n" +
 			server(`[`+answer+`, aws_instance.web.private_ip]`) + patched(loosened), "web stays; server stays"},
-		{"a rename ends with its moved block, and so does what takes its id", renamed + server("aws_s3_bucket.«old¦new».id") + patched(unrelated+" | exempt"), "old gone; server gone"},
+		{"a rename ends with its moved block, and so does what takes its id", renamed + server("aws_s3_bucket.«old¦new».id") + patched(unrelated+" | moves"), "old gone; server gone"},
 		{"and not without", renamed + server("aws_s3_bucket.«old¦new».id") + patched(unrelated), "old stays; server stays"},
-		{"an edit may end one by its nature", network + `resource terraform_data server { _is = "tainted" }` + patched(unrelated+" | exempt"), "server gone"},
 		{"a count can be planned once its read is made", boot + count + patched(unwait), "subnet gone"},
 		{"and not before", boot + count + patched(unrelated), "subnet stays"},
 	}.Check(t, outcomes(true))

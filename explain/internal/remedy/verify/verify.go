@@ -8,7 +8,6 @@ import (
 	"tfexplain/explain/internal/moves"
 	"tfexplain/explain/internal/patch"
 	"tfexplain/explain/internal/rules"
-	"tfexplain/explain/internal/world"
 	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
@@ -23,13 +22,8 @@ type Verifier interface {
 // Edit is a change to the source, and what it is meant to do.
 type Edit struct {
 	*patch.Change
-	// Renames are the objects that its moved blocks keep, and Ends the instances whose findings it ends by its very nature.
+	// Renames are the objects that its moved blocks keep. Such an edit changes no value and no order.
 	Renames []*moves.Move
-	Ends    []*planmodel.Instance
-	// IsExempt is true for an edit that is meant to change addresses or values, and has a Check of its own instead.
-	IsExempt bool
-	// Check is given the patched configuration. It may be nil.
-	Check func(patched *world.Worlds) error
 	// GivesUp is what the edit may stop others waiting for. It is set only for a trade.
 	GivesUp []deferral.Edge
 }
