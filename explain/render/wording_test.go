@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"io/fs"
 	"os"
 	"regexp"
@@ -35,9 +36,9 @@ func TestAWordingIsFilledFromItsStatement(t *testing.T) {
 	}
 }
 
-// declaredKinds reads the kinds of statement from the source of the engine and the report.
+// declaredKinds reads the kinds of statement from the source: the constants, and the reasons for a quirk with their advice.
 func declaredKinds(t *testing.T) (kinds []string) {
-	declaration := regexp.MustCompile(`(?m)[\s.]Kind\s*= "([\w.]+)"`)
+	declaration := regexp.MustCompile(`(?m)(?:[\s.]Kind|\sReason)\s*= "([\w.]+)"|^\tprovider\.\w+: +\{report\..*, "([\w.]+)", "([\w.]*)"`)
 	source := os.DirFS("..")
 	err := fs.WalkDir(source, ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
@@ -45,7 +46,7 @@ func declaredKinds(t *testing.T) (kinds []string) {
 		}
 		content, err := fs.ReadFile(source, name)
 		for _, match := range declaration.FindAllSubmatch(content, -1) {
-			kinds = append(kinds, string(match[1]))
+			kinds = append(kinds, strings.Fields(string(bytes.Join(match[1:], []byte(" "))))...)
 		}
 		return err
 	})

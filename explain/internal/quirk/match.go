@@ -27,40 +27,41 @@ type Match struct {
 // meaning is what follows from a reason.
 type meaning struct {
 	root report.RootKind
-	why  report.Kind
 	// outlook says whether applying ends the change.
 	outlook report.Kind
 	// isReal is true where the resource does end up with something else, though nobody asked for that.
 	isReal bool
+	// advice and cost are sections of the page of a fix. Cost is empty if there is none.
+	advice, cost report.Kind
 }
 
 var meanings = map[provider.Reason]meaning{
-	provider.NameForARN:      {report.Mismatch, report.StoresARN, report.ComesBack, false},
-	provider.AliasResolved:   {report.Mismatch, report.StoresTarget, report.ComesBack, false},
-	provider.LetterCase:      {report.Mismatch, report.StoresOtherCase, report.ComesBack, false},
-	provider.OtherSpelling:   {report.Mismatch, report.StoresOtherSpelling, report.ComesBack, false},
-	provider.OtherOrder:      {report.Mismatch, report.StoresOtherOrder, report.ComesBack, false},
-	provider.WrongArgument:   {report.Mismatch, report.StoresElsewhere, report.ComesBack, false},
-	provider.StoredDecoded:   {report.Mismatch, report.StoresDecoded, report.ComesBack, false},
-	provider.FilledIn:        {report.Mismatch, report.ServiceFillsIn, report.ComesBack, false},
-	provider.NotReadBack:     {report.Mismatch, report.DoesNotReadBack, report.ComesBack, false},
-	provider.AlteredNearby:   {report.Mismatch, report.NeighbourAlters, report.ComesBack, false},
-	provider.UndoesNeighbour: {report.Mismatch, report.UndoesNeighbour, report.ComesBack, false},
-	provider.WindowTooWide:   {report.Expired, report.WindowIsTooWide, report.ComesBack, true},
-	provider.ServiceChanges:  {report.Mismatch, report.ChangesInUse, report.ComesBack, false},
-	provider.NeverEdited:     {report.Mismatch, report.NoRevisionDiffers, report.MayComeBack, false},
-	provider.NewDefault:      {report.Mismatch, report.HasNewDefault, report.EndsByReplacing, false},
-	provider.Stopped:         {report.Drift, report.IsStopped, report.EndsByReplacing, false},
-	provider.NotImported:     {report.Imported, report.ImportDidNotRead, report.EndsByReplacing, false},
-	provider.ImportDiffers:   {report.Imported, report.ImportReadOther, report.EndsByReplacing, true},
-	provider.FileMissing:     {report.Environment, report.FileIsMissing, report.ComesBackElsewhere, true},
-	provider.AbsolutePath:    {report.Environment, report.HoldsAbsolutePath, report.ComesBackElsewhere, true},
-	provider.UntrackedFile:   {report.Environment, report.ReadsUntracked, report.ComesBackElsewhere, true},
-	provider.LostFile:        {report.Environment, report.ReadLostFile, report.ComesBackElsewhere, true},
-	provider.FileModes:       {report.Environment, report.ArchivesFileModes, report.ComesBackElsewhere, true},
-	provider.GainedCRLF:      {report.LineEndings, report.NowEndsInCRLF, report.MayBreakIt, true},
-	provider.RunOut:          {report.Expired, report.HasRunOut, report.EndsUntilNextTime, true},
-	provider.AlwaysRunOut:    {report.Expired, report.IsAlwaysRunOut, report.ComesBack, true},
+	provider.NameForARN:      {report.Mismatch, report.ComesBack, false, "match_stored_form.arn", ""},
+	provider.AliasResolved:   {report.Mismatch, report.ComesBack, false, "match_stored_form.alias", "match_stored_form.alias_cost"},
+	provider.LetterCase:      {report.Mismatch, report.ComesBack, false, "match_stored_form.case", ""},
+	provider.OtherSpelling:   {report.Mismatch, report.ComesBack, false, "match_stored_form.spelling", ""},
+	provider.OtherOrder:      {report.Mismatch, report.ComesBack, false, "match_stored_form.order", ""},
+	provider.WrongArgument:   {report.Mismatch, report.ComesBack, false, "use_other_argument.advice", ""},
+	provider.StoredDecoded:   {report.Mismatch, report.ComesBack, false, "use_other_argument.encoded", "use_other_argument.encoded_cost"},
+	provider.FilledIn:        {report.Mismatch, report.ComesBack, false, "match_stored_form.filled", "keep_deployed_value.cost"},
+	provider.NotReadBack:     {report.Mismatch, report.ComesBack, false, "keep_deployed_value.advice", "keep_deployed_value.cost"},
+	provider.AlteredNearby:   {report.Mismatch, report.ComesBack, false, "keep_deployed_value.neighbour", "keep_deployed_value.cost"},
+	provider.UndoesNeighbour: {report.Mismatch, report.ComesBack, false, "keep_deployed_value.inline", ""},
+	provider.WindowTooWide:   {report.Expired, report.ComesBack, true, "set_renewal.window", ""},
+	provider.ServiceChanges:  {report.Mismatch, report.ComesBack, false, "keep_deployed_value.advice", "keep_deployed_value.cost"},
+	provider.NeverEdited:     {report.Mismatch, report.MayComeBack, false, "keep_deployed_value.unexplained", "keep_deployed_value.cost"},
+	provider.NewDefault:      {report.Mismatch, report.EndsByReplacing, false, "keep_deployed_value.default", "keep_deployed_value.cost"},
+	provider.Stopped:         {report.Drift, report.EndsByReplacing, false, "keep_deployed_value.stopped", "keep_deployed_value.cost"},
+	provider.NotImported:     {report.Imported, report.EndsByReplacing, false, "keep_deployed_value.imported", "keep_deployed_value.cost"},
+	provider.ImportDiffers:   {report.Imported, report.EndsByReplacing, true, "keep_deployed_value.imported", "keep_deployed_value.cost"},
+	provider.FileMissing:     {report.Environment, report.ComesBackElsewhere, true, "same_in_each_checkout.file", ""},
+	provider.AbsolutePath:    {report.Environment, report.ComesBackElsewhere, true, "same_in_each_checkout.path", "same_in_each_checkout.path_cost"},
+	provider.UntrackedFile:   {report.Environment, report.ComesBackElsewhere, true, "same_in_each_checkout.untracked", ""},
+	provider.LostFile:        {report.Environment, report.ComesBackElsewhere, true, "same_in_each_checkout.lost", ""},
+	provider.FileModes:       {report.Environment, report.ComesBackElsewhere, true, "same_in_each_checkout.modes", "same_in_each_checkout.modes_cost"},
+	provider.GainedCRLF:      {report.LineEndings, report.MayBreakIt, true, "same_in_each_checkout.line_endings", ""},
+	provider.RunOut:          {report.Expired, report.EndsUntilNextTime, true, "set_renewal.due", ""},
+	provider.AlwaysRunOut:    {report.Expired, report.ComesBack, true, "set_renewal.fixed", "set_renewal.fixed_cost"},
 }
 
 // Attribute names the value that changes, as far as a report may.
@@ -85,10 +86,15 @@ func (m *Match) Root() report.RootKind { return meanings[m.Reason].root }
 // IsReal is false where the difference in the plan is no proof that the resource would be any different.
 func (m *Match) IsReal() bool { return meanings[m.Reason].isReal }
 
+// Advice gives the kinds of statement that say what to do, and what that costs.
+func (m *Match) Advice() (do, cost report.Kind) {
+	return meanings[m.Reason].advice, meanings[m.Reason].cost
+}
+
 // Statement says why the plan shows the change, and whether applying it will end that.
 func (m *Match) Statement(subject string) report.Statement {
 	meaning := meanings[m.Reason]
-	why := &report.Statement{Kind: meaning.why, Subject: subject, Attribute: m.Attribute(), Names: m.Names}
+	why := &report.Statement{Kind: report.Kind(m.Reason), Subject: subject, Attribute: m.Attribute(), Names: m.Names}
 	if m.Inferred {
 		why = &report.Statement{Kind: report.Probably, Because: why}
 		// If it is an edit after all, applying ends it.

@@ -4,11 +4,12 @@ import (
 	"testing"
 
 	"tfexplain/explain/internal/provider"
+	"tfexplain/explain/internal/quirk"
 )
 
 func TestEachRowOfTheQuirkTableLeadsToAdvice(t *testing.T) {
 	for n, row := range provider.Quirks() {
-		if quirkAdvice[row.Reason].do == "" {
+		if do, _ := (&quirk.Match{Reason: row.Reason}).Advice(); do == "" {
 			t.Errorf("row %d gives the reason %q, for which there is no advice", n+1, row.Reason)
 		}
 		namesAnother := row.Reason == provider.WrongArgument || row.Reason == provider.AliasResolved || row.Reason == provider.StoredDecoded
