@@ -10,10 +10,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-func destroying(resourceType, before, more string) []byte {
+func destroying(resourceType, more string) []byte {
 	return []byte(`{"format_version":"1.2","terraform_version":"1.9.0","planned_values":{},"configuration":{},"resource_changes":[` +
 		`{"address":"` + resourceType + `.this","mode":"managed","type":"` + resourceType + `","name":"this"` + more +
-		`,"change":{"actions":["delete"],"before":` + before + `,"after":null}}]}`)
+		`,"change":{"actions":["delete"],"before":{"id":"x"},"after":null}}]}`)
 }
 
 func TestTheGateOnLostData(t *testing.T) {
@@ -24,14 +24,14 @@ func TestTheGateOnLostData(t *testing.T) {
 		status     int
 		says       string
 	}{
-		"a database":                      {plan: destroying("postgresql_database", `{"id":"x"}`, ""), status: 2},
-		"a type that holds none":          {plan: destroying("aws_iam_role", `{"id":"x"}`, ""), status: 0},
-		"a deposed volume":                {plan: destroying("aws_ebs_volume", `{"id":"x"}`, `,"deposed":"0a1b2c3d"`), status: 2},
-		"a type of another provider":      {plan: destroying("acme_vault", `{"id":"x"}`, ""), status: 1, says: "acme_vault holds data"},
-		"one that the team says has data": {plan: destroying("acme_vault", `{"id":"x"}`, ""), acceptFile: settled, status: 2},
-		"one that the team says has none": {plan: destroying("acme_mail_rule", `{"id":"x"}`, ""), acceptFile: settled, status: 0},
+		"a database":                      {plan: destroying("postgresql_database", ""), status: 2},
+		"a type that holds none":          {plan: destroying("aws_iam_role", ""), status: 0},
+		"a deposed volume":                {plan: destroying("aws_ebs_volume", `,"deposed":"0a1b2c3d"`), status: 2},
+		"a type of another provider":      {plan: destroying("acme_vault", ""), status: 1, says: "acme_vault holds data"},
+		"one that the team says has data": {plan: destroying("acme_vault", ""), acceptFile: settled, status: 2},
+		"one that the team says has none": {plan: destroying("acme_mail_rule", ""), acceptFile: settled, status: 0},
 		"a file saved as UTF-16": {
-			plan: destroying("acme_mail_rule", `{"id":"x"}`, ""), status: 0,
+			plan: destroying("acme_mail_rule", ""), status: 0,
 			acceptFile: must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(settled)),
 		},
 	} {

@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -58,9 +57,9 @@ type replannedFinding struct {
 }
 
 // findings runs the command with --replan, and also returns what it says on standard error.
-func (r replanning) findings(args ...string) (map[string]replannedFinding, string) {
+func (r replanning) findings() (map[string]replannedFinding, string) {
 	r.Helper()
-	done := runWith(map[string]string{"TF_DATA_DIR": os.Getenv("TF_DATA_DIR")}, nil, slices.Concat([]string{"plan.tfplan", "--replan", "--format", "json"}, args)...)
+	done := runWith(map[string]string{"TF_DATA_DIR": os.Getenv("TF_DATA_DIR")}, nil, "plan.tfplan", "--replan", "--format", "json")
 	var report struct {
 		Findings []replannedFinding `json:"findings"`
 	}
@@ -181,7 +180,7 @@ func snapshot(dirs ...string) map[string]string {
 	for _, dir := range dirs {
 		check(filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
 			content, _ := os.ReadFile(name)
-			all[name] = fmt.Sprint(must(entry.Info()).ModTime(), content)
+			all[name] = fmt.Sprint(must(entry.Info()).ModTime(), string(content))
 			return err
 		}))
 	}

@@ -198,7 +198,7 @@ func asksTheSame(earlier, planned, now cty.Value) bool {
 		old, coming := planmodel.Member(before[0], name), planmodel.Member(given[0], name)
 		if coming.IsNull() {
 			coming = planmodel.Member(shown[0], name)
-			return coming.IsKnown() && !planmodel.Identical(old, coming) && !(coming.IsNull() && (planmodel.IsEmpty(old) || planmodel.IsMapping(old)))
+			return coming.IsKnown() && !planmodel.Identical(old, coming) && (!coming.IsNull() || !planmodel.IsEmpty(old) && !planmodel.IsMapping(old))
 		}
 		return !planmodel.Identical(old, coming)
 	})

@@ -147,7 +147,7 @@ func (j *Judge) newParts(instance *planmodel.Instance, name string) (parts []str
 	for _, row := range provider.GeneratedBy(resourceType) {
 		for _, attribute := range row.Attributes {
 			part := row.Part.Extract(planmodel.TextOf(deployed.Get(attribute)))
-			if row.ByUpdate == instance.Updated() && (attribute == name || row.IsRepeated) && !(row.IsRepeated && isGiven(part)) {
+			if row.ByUpdate == instance.Updated() && (attribute == name || row.IsRepeated) && (!row.IsRepeated || !isGiven(part)) {
 				parts = append(parts, part)
 			}
 		}

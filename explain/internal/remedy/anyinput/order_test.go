@@ -31,7 +31,7 @@ func TestTheNearestThingsThatAResourceWaitsFor(t *testing.T) {
 	toy.Table{
 		{"a resource, and not what is behind it", chain + after("terraform_data.near"), "near"},
 		{"an index orders one instance", chain + it("terraform_data.far[0].id"), "far[0]"},
-		{"also through an output", it("module.app.first") + module("app", "", chain+"output first { value = terraform_data.far[0].id }"), "app.far[0]"},
+		{"also through an output", it("module.app.first") + module("", chain+"output first { value = terraform_data.far[0].id }"), "app.far[0]"},
 		{"a splat orders all", chain + it("terraform_data.far[*].id"), "far"},
 		{"through a local", chain + "locals { ids = [terraform_data.near.id, terraform_data.far[1].id] }" + it("local.ids"), "far[1]; near"},
 		{"a template is nothing to wait for", read("template_file", `template = "a"`), "near"},
@@ -79,7 +79,7 @@ func TestTheResourcesOfWhichAnyChangeDefersARead(t *testing.T) {
 	toy.Table{
 		{"a resource in depends_on, alone", chain + "data aws_subnet read { depends_on = [terraform_data.near] }", "near"},
 		{"not a reference through a local", chain + "locals { id = terraform_data.near.id }\ndata aws_subnet read { id = local.id }", ""},
-		{"all above a call's depends_on, but no lookup", chain + first + module("app", "depends_on = [data.aws_subnet.first]", "data aws_subnet read {}"), "far; near"},
+		{"all above a call's depends_on, but no lookup", chain + first + module("depends_on = [data.aws_subnet.first]", "data aws_subnet read {}"), "far; near"},
 		{"not a block that is off", "resource terraform_data off { count = 0 }\ndata aws_subnet read { depends_on = [terraform_data.off] }", ""},
 		{"what defers a read whose result it takes", chain + first + "locals { id = data.aws_subnet.first.id }\ndata aws_subnet read { id = local.id }", "near"},
 		{"through a resource too, for a lookup", chain + first + `

@@ -193,7 +193,7 @@ func (s *Source) isMarked(resource *config.Resource, attribute string) bool {
 		})
 	}
 	return !provider.Identifies.Fits(resourceType, attribute) && !provider.ForcesReplacement(resourceType, attribute) && !IsIdentity(resourceType, attribute) &&
-		!(resource.Name.IsData() && (provider.IsPure(resourceType) || provider.IsAmbient(resourceType))) && !provider.RepeatsInput.Fits(resourceType, attribute)
+		(resource.Name.IsManaged() || !provider.IsPure(resourceType) && !provider.IsAmbient(resourceType)) && !provider.RepeatsInput.Fits(resourceType, attribute)
 }
 
 func (s *Source) ofArguments(resource *config.Resource) *Mentions {

@@ -30,8 +30,8 @@ func blockNamed(c *toy.Case, source *anyinput.Source, name string) (found *confi
 }
 
 // module calls a module, and gives its source.
-func module(dir, arguments, source string) string {
-	return fmt.Sprintf("\nmodule app { source = \"./%[1]s\"; %s }\n-- %[1]s/main.tf --\n%[3]s\n", dir, arguments, source)
+func module(arguments, source string) string {
+	return fmt.Sprintf("\nmodule app { source = \"./app\"; %s }\n-- app/main.tf --\n%s\n", arguments, source)
 }
 
 func it(input string) string { return "\nresource terraform_data it { input = " + input + " }\n" }
@@ -54,18 +54,18 @@ func TestWhatMayDifferBetweenEnvironments(t *testing.T) {
 		{"the workspace", it("terraform.workspace"), "true"},
 		{"not the module's path", it("path.module"), "false"},
 		{"an attribute of a resource", "resource terraform_data other {}" + it("terraform_data.other.id"), "true"},
-		{"an input that keeps its default", module("app", "", inner), "false"},
-		{"an input that is given a constant", module("app", "size = 2", inner), "false"},
-		{"an input that is given a root variable", root + module("app", "size = var.size", inner), "true"},
-		{"the index of a call whose count varies", root + module("app", "count = var.size; size = count.index", inner), "true"},
-		{"the key of a call whose for_each varies", root + module("app", `for_each = { a = var.size }; size = each.value`, inner), "true"},
-		{"not the index of a fixed count", module("app", "count = 2; size = count.index", inner), "false"},
-		{"not another input of such a call", root + "locals { two = 2 }" + module("app", "count = var.size; size = [local.two, path.module]", inner), "false"},
-		{"an output that is constant", root + it("module.app.fixed") + module("app", "size = var.size", outputs), "false"},
-		{"an output that is not", root + it("module.app.given") + module("app", "size = var.size", outputs), "true"},
-		{"a module as a whole", root + it("module.app") + module("app", "size = var.size", outputs), "true"},
-		{"an output of one instance", root + it("module.app[0].fixed") + module("app", "count = 1; size = var.size", outputs), "false"},
-		{"an output of a call whose count varies", root + it("module.app[*].fixed") + module("app", "count = var.size", outputs), "true"},
+		{"an input that keeps its default", module("", inner), "false"},
+		{"an input that is given a constant", module("size = 2", inner), "false"},
+		{"an input that is given a root variable", root + module("size = var.size", inner), "true"},
+		{"the index of a call whose count varies", root + module("count = var.size; size = count.index", inner), "true"},
+		{"the key of a call whose for_each varies", root + module(`for_each = { a = var.size }; size = each.value`, inner), "true"},
+		{"not the index of a fixed count", module("count = 2; size = count.index", inner), "false"},
+		{"not another input of such a call", root + "locals { two = 2 }" + module("count = var.size; size = [local.two, path.module]", inner), "false"},
+		{"an output that is constant", root + it("module.app.fixed") + module("size = var.size", outputs), "false"},
+		{"an output that is not", root + it("module.app.given") + module("size = var.size", outputs), "true"},
+		{"a module as a whole", root + it("module.app") + module("size = var.size", outputs), "true"},
+		{"an output of one instance", root + it("module.app[0].fixed") + module("count = 1; size = var.size", outputs), "false"},
+		{"an output of a call whose count varies", root + it("module.app[*].fixed") + module("count = var.size", outputs), "true"},
 		{"an output of a module without source", `_plan { evidence = "source" }` + it("module.app.fixed") + `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + outputs, "true"},
 		{"anything, without the source", `_plan { evidence = "json" }` + "\nlocals { size = 1 }" + it("local.size"), "true"},
 	}.Check(t, func(c *toy.Case) []string { return []string{fmt.Sprint(mentionsOfIt(c).Varies)} })
@@ -81,9 +81,9 @@ func TestWhatMayBeSensitive(t *testing.T) {
 		{"one within a further call", it("sensitive(upper(1))"), "true"},
 		{"an attribute that a schema may mark", key + it("tls_private_key.host.private_key_pem"), "true"},
 		{"not an id", key + it("tls_private_key.host.id"), "false"},
-		{"a sensitive output", it("module.app.secret") + module("app", "", outputs), "true"},
-		{"an output of a sensitive value", it("module.app.wrapped") + module("app", "", outputs), "true"},
-		{"not its neighbour", it("module.app.plain") + module("app", "", outputs), "false"},
+		{"a sensitive output", it("module.app.secret") + module("", outputs), "true"},
+		{"an output of a sensitive value", it("module.app.wrapped") + module("", outputs), "true"},
+		{"not its neighbour", it("module.app.plain") + module("", outputs), "false"},
 	}.Check(t, func(c *toy.Case) []string { return []string{fmt.Sprint(mentionsOfIt(c).MayBeSensitive)} })
 }
 
@@ -97,13 +97,13 @@ func TestABlockIsOffOnlyIfNoInputCanGiveItAnInstance(t *testing.T) {
 		{"not while it still has an object to delete", "resource terraform_data it { count = «1¦0» }", "false"},
 		{"a root variable could give it one", gateway, "false"},
 		{"so could a workspace", `resource terraform_data it { count = terraform.workspace == "prod" ? 1 : 0 }`, "false"},
-		{"an input that is a constant", module("app", "nat = false", gateway), "true"},
-		{"an input from a root variable", root + module("app", "nat = var.nat", gateway), "false"},
-		{"in each instance of its module", module("app", "count = 2; nat = count.index > 5", gateway), "true"},
-		{"in a call with a count of zero", module("app", "count = 0", it("1")), "true"},
-		{"in a call whose count varies", root + module("app", "count = var.nat ? 1 : 0", it("1")), "false"},
-		{"an input that is true, in such a call", root + module("app", "count = var.nat ? 1 : 0; nat = true", gateway), "false"},
-		{"an input that is false for the keys of this environment", `variable sites { default = ["dev"] }` + module("app", `for_each = toset(var.sites); nat = each.key == "prod"`, gateway), "false"},
+		{"an input that is a constant", module("nat = false", gateway), "true"},
+		{"an input from a root variable", root + module("nat = var.nat", gateway), "false"},
+		{"in each instance of its module", module("count = 2; nat = count.index > 5", gateway), "true"},
+		{"in a call with a count of zero", module("count = 0", it("1")), "true"},
+		{"in a call whose count varies", root + module("count = var.nat ? 1 : 0", it("1")), "false"},
+		{"an input that is true, in such a call", root + module("count = var.nat ? 1 : 0; nat = true", gateway), "false"},
+		{"an input that is false for the keys of this environment", `variable sites { default = ["dev"] }` + module(`for_each = toset(var.sites); nat = each.key == "prod"`, gateway), "false"},
 		{"not what an errored plan has not come to", `«¦resource terraform_data new {}
 			resource terraform_data fails { count = length(split("-", terraform_data.new.id)) }
 			resource terraform_data it { count = 1; depends_on = [terraform_data.fails] }»`, "false"},
@@ -127,7 +127,7 @@ func TestResultsUsed(t *testing.T) {
 		{"in a local and an output", read + "locals { a = data.acme_box.box.a }\noutput b { value = data.acme_box.box.b }", `"a"; "b"`},
 		{"in a count and a dynamic block", read + `
 			resource acme_box it { count = data.acme_box.box.a; dynamic rule { for_each = range(data.acme_box.box.b); content {} } }`, `"a"; "b"`},
-		{"in a provider and a call", read + "provider acme { zone = data.acme_box.box.a }" + module("app", "b = data.acme_box.box.b", "variable b {}"), `"a"; "b"`},
+		{"in a provider and a call", read + "provider acme { zone = data.acme_box.box.a }" + module("b = data.acme_box.box.b", "variable b {}"), `"a"; "b"`},
 	}.Check(t, func(c *toy.Case) (all []string) {
 		source := sourceOf(c)
 		for _, name := range source.ResultsUsed(blockNamed(c, source, "box")) {

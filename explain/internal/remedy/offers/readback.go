@@ -96,7 +96,7 @@ func (o *Offerer) mayBeNull(resource *config.Resource, name string) bool {
 	takesIdentity := isPlain && slices.ContainsFunc(expr.References, func(ref config.Reference) bool {
 		return ref.Resource.IsManaged() && len(ref.Rest) == 1 && provider.Identifies.Fits(ref.Resource.Type, ref.Rest[0].Name)
 	})
-	return !isText && !takesIdentity && !(isCall && givesText.MatchString(call.Name)) && o.Source.MentionsOf(resource.Module, expr).Varies
+	return !isText && !takesIdentity && (!isCall || !givesText.MatchString(call.Name)) && o.Source.MentionsOf(resource.Module, expr).Varies
 }
 
 // checkNothingAlters refuses where the lookup may be there to see what something else does to the resource, as when
