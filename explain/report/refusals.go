@@ -41,6 +41,7 @@ const (
 	WouldMissChange    Kind = "would_miss_change"
 	KeepsItsWait       Kind = "keeps_its_wait"
 	WouldHideChange    Kind = "would_hide_change"
+	WouldWaitAnew      Kind = "would_wait_anew"
 	WouldShowSecret    Kind = "would_show_secret"
 	WouldBeSensitive   Kind = "would_be_sensitive"
 	WouldBeStale       Kind = "would_be_stale"

@@ -137,8 +137,8 @@ func (f *Finder) lastWith(instance *planmodel.Instance) *eval.Evaluator {
 	return nil
 }
 
-// KeepsInputs is true when the old block and the new are constant, or have the same expressions at any distance, so that
-// equal values here speak for other environments. IsShown is false without the old source.
+// KeepsInputs is true when the old block and the new have the same expressions at any distance, so that equal
+// values here speak for other environments. IsShown is false without the old source.
 func (f *Finder) KeepsInputs(old, coming *planmodel.Instance) (keeps, isShown bool) {
 	then := f.lastWith(old)
 	if then == nil {
@@ -146,35 +146,37 @@ func (f *Finder) KeepsInputs(old, coming *planmodel.Instance) (keeps, isShown bo
 	}
 	was, is := then.Resource(old), f.planned.Resource(coming)
 	return !slices.ContainsFunc(slices.Concat([]string{""}, was.Body.Names(), is.Body.Names()), func(attribute string) bool {
-		before, after := f.reachOf(was, attribute).varyingParts(), f.reachOf(is, attribute).varyingParts()
+		before, after := f.reachOf(was, attribute).spelled(), f.reachOf(is, attribute).spelled()
 		// A block that only gains keys is judged by those.
 		return !slices.Equal(before, after) && (attribute != "" || before != nil)
 	}), true
 }
 
-// varyingParts spells the names, constants and calls that are reached, without those that only pass a value on or name a resource.
-// It is nil if neither a root variable nor the workspace is among them.
-func (r *reach) varyingParts() (parts []string) {
+// spelled returns the expressions that are reached, without their layout, and without those that only pass an input on.
+func (r *reach) spelled() (all []string) {
 	for _, expr := range r.expressions {
+		var text strings.Builder
 		_ = hclsyntax.VisitAll(expr.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
 			switch node := node.(type) {
 			case *hclsyntax.ScopeTraversalExpr:
-				if ref, _ := config.ReferenceOf(node.Traversal); ref.Kind == config.Context || ref.Kind != config.ToResource && len(ref.Rest) > 0 {
-					parts = append(parts, fmt.Sprint(ref.Name, ref.Rest))
-				}
+				fmt.Fprint(&text, config.PathOf(node.Traversal))
+			case *hclsyntax.RelativeTraversalExpr:
+				fmt.Fprint(&text, config.PathOf(node.Traversal))
 			case *hclsyntax.LiteralValueExpr:
-				parts = append(parts, planmodel.Canonical(node.Val))
+				text.WriteString(planmodel.Canonical(node.Val))
 			case *hclsyntax.FunctionCallExpr:
-				parts = append(parts, node.Name)
+				text.WriteString(node.Name)
+			case *hclsyntax.BinaryOpExpr:
+				fmt.Fprintf(&text, "%p", node.Op)
 			}
+			fmt.Fprintf(&text, " %T ", node)
 			return nil
 		})
+		if named, ok := expr.Syntax.(*hclsyntax.ScopeTraversalExpr); !ok || len(named.Traversal) > 2 || named.Traversal.RootName() != "var" {
+			all = append(all, text.String())
+		}
 	}
-	variables := r.rootVariables()
-	if len(variables) == 0 && !slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(part, ".workspace") }) {
-		return nil
-	}
-	return slices.Compact(slices.Sorted(slices.Values(append(parts, variables...))))
+	return slices.Compact(slices.Sorted(slices.Values(append(all, r.rootVariables()...))))
 }
 
 var fileFunction = regexp.MustCompile(`file\w*\s*\(`)

@@ -33,41 +33,13 @@ func (m *Map[K, V]) Once(key K, compute func() V) V {
 	return value
 }
 
-// Named keeps one entry for each name. It is a list, since few things are asked about most instances.
-// A map takes over for one of which very many are.
-type Named[V any] struct {
-	first *namedEntry[V]
-	more  map[string]*V
-}
-
-type namedEntry[V any] struct {
-	name  string
-	next  *namedEntry[V]
-	value V
-}
+// Named keeps one entry for each name.
+type Named[V any] struct{ entries Map[string, *V] }
 
 // Entry returns the place of a name's value, which is zero if it is new.
 func (n *Named[V]) Entry(name string) (value *V, isNew bool) {
-	const maxListed = 16
-	listed := 0
-	for at := n.first; at != nil; at = at.next {
-		if at.name == name {
-			return &at.value, false
-		}
-		listed++
-	}
-	if listed < maxListed {
-		n.first = &namedEntry[V]{name: name, next: n.first}
-		return &n.first.value, true
-	}
-	if value = n.more[name]; value != nil {
-		return value, false
-	}
-	if n.more == nil {
-		n.more = map[string]*V{}
-	}
-	n.more[name] = new(V)
-	return n.more[name], true
+	isNew = n.entries[name] == nil
+	return n.entries.Once(name, func() *V { return new(V) }), isNew
 }
 
 // ByInstance has a place for each instance of one plan. Maps in its stead make a large plan take a tenth longer.

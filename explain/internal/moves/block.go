@@ -105,7 +105,7 @@ func (m *Moves) takesEachHome(wide wideMove) bool {
 		if wide.anyKey {
 			home[len(wide.to)-1].Key = own[len(wide.from)-1].Key
 		}
-		if move := m.Renamed(old); move == nil || move.From != old || !slices.Equal(addressOf(move.To), home) {
+		if move := m.Renamed(old); move == nil || move.From != old || move.isAlone && len(own) > len(wide.from) || !slices.Equal(addressOf(move.To), home) {
 			return false
 		}
 	}
@@ -163,8 +163,8 @@ func declarationOf(module *config.Module, stepName string) (*config.Declaration,
 	return nil, config.Repetition{}
 }
 
-// placed puts the rename of a block into the local module that declares it, where it serves every caller.
-// Keys differ between callers, so a move that names one goes into the root module.
+// placed puts the rename of a block into the local module that declares it, if this is that module's only instance.
+// Any other move goes into the root module, where it names the one instance that it is shown for.
 func (m *Moves) placed(wide wideMove) Block {
 	module, from, to := m.future.Config.Root, wide.from, wide.to
 	inner, depth := module, 0
@@ -173,7 +173,7 @@ func (m *Moves) placed(wide wideMove) Block {
 		depth++
 	}
 	hasKey := func(step planmodel.Step) bool { return step.Key.Kind != planmodel.NoKey }
-	if wide.anyKey && inner != nil && !inner.Downloaded && !slices.ContainsFunc(slices.Concat(from[depth:], to[depth:]), hasKey) {
+	if wide.anyKey && inner != nil && !inner.Downloaded && !slices.ContainsFunc(slices.Concat(from, to), hasKey) && m.isCalledOnce(inner) {
 		module, from, to = inner, from[depth:], to[depth:]
 	}
 	block := Block{Module: module, From: from.String(), To: to.String()}
@@ -216,6 +216,14 @@ func usesIndex(declared *config.Declaration) (uses bool) {
 		return nil
 	})
 	return uses
+}
+
+func (m *Moves) isCalledOnce(module *config.Module) bool {
+	return m.calls.Once(func() map[string]int {
+		calls := map[string]int{}
+		m.future.Config.Root.Walk(func(called *config.Module) { calls[called.Dir]++ })
+		return calls
+	})[module.Dir] == 1
 }
 
 func calledModule(module *config.Module, stepName string) *config.Module {

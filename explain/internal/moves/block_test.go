@@ -70,6 +70,8 @@ func TestTheWidestMovedBlockThatMovesNothingWrongly(t *testing.T) {
 		{"one instance of it", `module app { source = "./app"; for_each = toset(["«a¦b»"]) }` + app + logs + data, `app["a"] -> app["b"] (2 keyed)`},
 		{"one that gains count", `module app { source = "./app"; «¦count = 1» }` + app + logs + data, "app -> app[0]"},
 		{"not one that loses a resource", `module «old¦new» { source = "./app" }` + app + logs + "«" + data + "¦»", "old.logs -> new.logs"},
+		{"nor one of which only a user shows one object to be the same", `module «old¦new» { source = "./app"; name = "«a¦b»" }
+			resource terraform_data user { triggers_replace = module.«old¦new».id }` + app + "resource random_id n {}\noutput id { value = random_id.n.id }", "old.n -> new.n"},
 		{"not one that is still called", `
 			module old { source = "./«app¦empty»" }
 			«¦module new { source = "./app" }»` + app + logs + "-- empty/main.tf --\n", "old.logs -> new.logs"},
@@ -79,8 +81,9 @@ func TestTheWidestMovedBlockThatMovesNothingWrongly(t *testing.T) {
 		{"into a module", `«resource aws_s3_bucket logs { bucket = "a-logs" }¦module app { source = "./app" }»` + app + logs, "logs -> app.logs"},
 		{"out of one", `«module app { source = "./app" }¦resource aws_s3_bucket logs { bucket = "a-logs" }»` + app + logs, "app.logs -> logs"},
 
-		{"within a local module, for every caller", `module app { source = "./app"; count = 2; name = count.index }` + app + `resource aws_s3_bucket «old¦new» { bucket = var.name }`,
-			"old -> new in app"},
+		{"within a local module", `module app { source = "./app" }` + app + `resource aws_s3_bucket «old¦new» { bucket = var.name }`, "old -> new in app"},
+		{"not one that is called twice", `module a { source = "./app" }` + "\n" + `module b { source = "./app"; name = "b" }` + app + `resource aws_s3_bucket «old¦new» { bucket = var.name }`,
+			"a.old -> a.new; b.old -> b.new"},
 		{"never within a downloaded one", `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + `resource aws_s3_bucket «old¦new» { bucket = "a" }`,
 			"app.old -> app.new"},
 		{"nor with a key, which differs between callers", `module app { source = "./app" }` + app + `resource aws_s3_bucket logs { bucket = "a"; for_each = toset(["«a¦b»"]) }`,

@@ -1,6 +1,7 @@
 package moves
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func (r *Renames) dropUnproved(worlds *world.Worlds, history History) (hasChange
 		case move.Doubt == nil:
 			like := p.likenessOf(move.From, move.To)
 			move.Doubt, move.Assumed = doubtOf(p.Future, move.From, move.To, like), like.assumed
-			move.MayVary = !like.hasSameName && p.mayVary(move)
+			move.MayVary, move.isAlone = !like.hasSameName && p.mayVary(move), !like.hasSameName && p.wholeModuleOf(move) == isNotWhole
 			hasChanged = hasChanged || move.Doubt != nil
 		}
 	}
@@ -54,6 +55,7 @@ type proof struct {
 	likenesses memo.Map[*planmodel.Instance, likeness]
 	wholes     memo.Map[[2]*planmodel.Module, wholeness]
 	users      memo.Value[map[*planmodel.Instance][]*planmodel.Instance]
+	hasInputs  memo.Value[bool]
 	abandoned  memo.Value[map[string]bool]
 }
 
@@ -74,12 +76,18 @@ func (p *proof) isOneObject(move *Move) bool {
 	return p.wholeModuleOf(move) != isNotWhole || onlyGainsKeys(move) || p.isUnchanged(move.From, move.To) && p.isStillUsed(move) && !p.mayBeSplit(move)
 }
 
-// mayVary is for an object with no name. Without the old source, it needs a name in its module, or a root module with no variables.
+// mayVary is for an object with no name. Without the old source, a name in its module speaks for it.
 func (p *proof) mayVary(move *Move) bool {
-	if keeps, isShown := p.history.KeepsInputs(move.From, move.To); isShown {
-		return !keeps
+	if keeps, isShown := p.history.KeepsInputs(move.From, move.To); keeps || !isShown && p.wholeModuleOf(move) == isNamed {
+		return false
 	}
-	return p.wholeModuleOf(move) != isNamed && len(p.Config.Root.Variables) > 0
+	return p.hasInputs.Once(func() bool {
+		hasInputs := len(p.Config.Root.Variables) > 0
+		p.Config.Root.Walk(func(module *config.Module) {
+			hasInputs = hasInputs || slices.ContainsFunc(module.Files, func(file *config.File) bool { return bytes.Contains(file.Content, []byte(".workspace")) })
+		})
+		return hasInputs
+	})
 }
 
 // mayBeSplit is true when another new block could be what the old one becomes, given other inputs.

@@ -17,6 +17,8 @@ type Move struct {
 	Doubt *report.Statement
 	// MayVary is true when no name shows the two to be one, and other inputs might make them two.
 	MayVary bool
+	// isAlone is true when only its users show the two to be one, which says nothing of the rest of their module.
+	isAlone bool
 	// Assumed holds the lookups on whose unchanged answers the match relies.
 	Assumed *eval.Lookups
 }
@@ -29,6 +31,8 @@ type Moves struct {
 	future *eval.Evaluator
 
 	shifts memo.Map[string, *Shift]
+	// calls counts the calls of each folder.
+	calls memo.Value[map[string]int]
 	// serving and varying remember which wide moved blocks serve, and which may vary. below holds the changes at or below each address.
 	serving, varying memo.Map[string, bool]
 	below            map[string][]*planmodel.Instance

@@ -181,6 +181,18 @@ func TestADefaultPatchIsRightForEveryInput(t *testing.T) {
 			«¦removed { from = module.old.aws_s3_bucket.archive }»
 -- app/main.tf --
 			resource aws_s3_bucket logs { bucket = "logs" }`, "no: add_moved.conflict"},
+		{"a lookup that did not wait does not begin to", network + boot(`template = "start"; `+wait) + `
+			module app { source = "./app"; script = data.template_file.boot.rendered }
+-- app/main.tf --
+			variable script {}
+			data local_file image { filename = "image" }
+			resource terraform_data server { triggers_replace = var.script }`, "+server: depends_on = [var.wait_for]; -boot: depends_on = [network]; +app: wait_for = [network]"},
+		{"a unit whose source is worked out may call any module", `module app { source = "./app" }
+-- live/terragrunt.hcl --
+			terraform { source = local.module }
+-- app/main.tf --
+` + network + boot(`template = "$${id}"; vars = { id = terraform_data.network.id }`) + server, "no: has_other_caller"},
+		{"the workspace is an input too", "locals { name = try(terraform.workspace, 1) }\n" + disk, "no: add_moved.keys_vary"},
 		{"a downloaded module is never edited", `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + network + boot(`template = "start"; `+wait) + server, "no: is_downloaded"},
 	}.Check(t, fix(false))
 }
@@ -222,6 +234,7 @@ func TestTheHistoryShowsWhetherAMoveHoldsEverywhere(t *testing.T) {
 		{"it takes none any more", disk(`input = «var.owner¦"acme"»`), "no: add_moved.keys_vary"},
 		{"or another one", disk("input = var.«owner¦other»"), "no: add_moved.keys_vary"},
 		{"the same provisioner is a pair, and may still be meant to run", disk("provisioner local-exec { command = var.owner }"), "no: add_moved.provisioner"},
+		{"its arguments change places", disk(`input = try(«var.owner, var.other¦var.other, var.owner»)`), "no: add_moved.keys_vary"},
 		{"it gains a variable", disk(`input = «"acme"¦var.owner»`), "no: add_moved.keys_vary"},
 		{"another value for another environment", disk(`input = var.owner == "acme" ? "a" : "«b¦c»"`), "no: add_moved.keys_vary"},
 		{"not one that reads a file", disk(`provisioner local-exec { command = file("job.sh") }`), ""},

@@ -61,7 +61,7 @@ func (s *Source) takenByDelayed(module *config.Module, block *hclsyntax.Block) (
 // opensFile passes over a call whose file is there in every checkout, and opens no other.
 func (s *Source) opensFile(module *config.Module, expr hclsyntax.Expression) (opens bool) {
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && strings.Contains(call.Name, "file") {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && (strings.Contains(call.Name, "file") || strings.HasPrefix(call.Name, "provider::local::")) {
 			opens = opens || call.Name != "templatefile" || len(call.Args) == 0 || !s.isPlainTemplate(module, call.Args[0])
 		}
 		return nil

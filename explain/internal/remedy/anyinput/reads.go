@@ -7,6 +7,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"tfexplain/explain/internal/deferral"
 	"tfexplain/explain/internal/provider"
@@ -51,7 +52,10 @@ func (s *Source) leavesFileForOthers(resource *config.Resource, source provider.
 		return false
 	}
 	instances, results := s.Plan.InstancesOf(resource.Address()), s.ResultsUsed(resource)
-	if len(instances) == 0 || slices.Contains(results, "") || slices.Contains(results, source.Writes) || s.MentionsOf(resource.Module, resource.Body.Attributes[source.Writes]).Varies {
+	isNoPath := func(ref config.Reference) bool {
+		return ref.Kind != config.Context || !strings.HasPrefix(ref.Name, "path.")
+	}
+	if len(instances) == 0 || slices.Contains(results, "") || slices.Contains(results, source.Writes) || slices.ContainsFunc(resource.Body.ReferencesOf(source.Writes), isNoPath) {
 		return true
 	}
 	name, count := []byte(path.Base(planmodel.TextOf(instances[0].Planned().Get(source.Writes)))), 0
@@ -70,7 +74,7 @@ var fileFunction = regexp.MustCompile(`file\w*\s*\(`)
 // mayIncludeFile is true unless the template is the same everywhere, and its text shows that it includes none.
 func (s *Source) mayIncludeFile(resource *config.Resource) bool {
 	instances := s.Plan.InstancesOf(resource.Address())
-	return len(instances) == 0 || s.MentionsOf(resource.Module, resource.Body.Attributes["template"], resource.ForEach).Varies ||
+	return len(instances) == 0 || s.MentionsOf(resource.Module, resource.Body.Attributes["template"], resource.ForEach, resource.Count).Varies ||
 		slices.ContainsFunc(instances, func(instance *planmodel.Instance) bool {
 			text, isKnown := planmodel.Text(instance.Planned().Get("template"))
 			return !isKnown || fileFunction.MatchString(text)

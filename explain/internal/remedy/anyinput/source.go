@@ -192,7 +192,8 @@ func (s *Source) isMarked(resource *config.Resource, attribute string) bool {
 			})
 		})
 	}
-	return !provider.Identifies.Fits(resourceType, attribute) && !provider.ForcesReplacement(resourceType, attribute) && !IsIdentity(resourceType, attribute) &&
+	naming, _ := provider.NamingOf(resourceType)
+	return !provider.Identifies.Fits(resourceType, attribute) && (attribute == "" || attribute != naming.Attribute) && !IsIdentity(resourceType, attribute) &&
 		(resource.Name.IsManaged() || !provider.IsPure(resourceType) && !provider.IsAmbient(resourceType)) && !provider.RepeatsInput.Fits(resourceType, attribute)
 }
 

@@ -37,7 +37,7 @@ type scan struct {
 }
 
 var (
-	moduleSource = regexp.MustCompile(`\bsource"?\s*[=:]\s*(?:"(\.\.?/[^"]*|\$\{.*\}[^"}]*)"|\w+\(\s*"([^"]+)")`)
+	moduleSource = regexp.MustCompile(`\bsource"?\s*[=:]\s*(?:"(\.\.?/[^"]*|\$\{.*\}[^"}]*)"|find_in_parent_folders\(\s*"([^"]+)"|(\w))`)
 	callingFile  = regexp.MustCompile(`\.(tf|tofu|hcl|(tf|tofu)\.json)$`)
 	testFile     = regexp.MustCompile(`\.(tftest|tofutest|tfmock)\.(hcl|json)$`)
 )
@@ -83,9 +83,11 @@ func (s *scan) add(file, content string) {
 			continue
 		}
 		for _, match := range moduleSource.FindAllStringSubmatch(line, -1) {
-			if at := strings.LastIndex(match[1], "}"); at >= 0 || match[2] != "" {
-				ending := path.Clean("/" + match[1][at+1:] + match[2])
-				s.callsByEnding[ending] = append(s.callsByEnding[ending], file)
+			if at := strings.LastIndex(match[1], "}"); at >= 0 || match[1] == "" {
+				// Outside Terragrunt's files, such a source is that of an upload, and no module's.
+				if ending := path.Clean("/" + match[1][at+1:] + match[2]); ending != "/" || strings.HasSuffix(file, ".hcl") {
+					s.callsByEnding[ending] = append(s.callsByEnding[ending], file)
+				}
 			} else {
 				dir := withoutLinks(filepath.Join(filepath.Dir(file), filepath.FromSlash(match[1])))
 				s.calls[dir] = append(s.calls[dir], file)

@@ -62,7 +62,10 @@ func (o *Offerer) handOn(change *patch.Change, read *config.Resource, targets []
 		if user.Type == "module" && !o.mayTakeDependsOn(module.Calls[user.Labels[0]]) {
 			// The inputs of a downloaded module may give the order as they are. The trial will tell.
 			if call := module.Calls[user.Labels[0]]; !call.Module().Downloaded {
-				err = waitInput{o, change, func(read *config.Resource) bool { return !o.Source.IsFree(read) }}.give(call, missing)
+				waits := func(read *config.Resource) bool {
+					return !o.Source.IsFree(read) && len(o.Source.Order().Deferring(read)) > 0
+				}
+				err = waitInput{o, change, waits}.give(call, missing)
 			}
 			if err != nil {
 				return false, err

@@ -1,6 +1,7 @@
 package offers
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -116,7 +117,8 @@ func (o *Offerer) useOwnAttributes(change *patch.Change, read, resource *config.
 	}
 	for _, use := range o.Text.Uses(read.Module, read.Name.String()) {
 		expr := exprs[use.Attribute()]
-		if expr == "" {
+		// A for expression's symbol may hide the resource's type.
+		if expr == "" || regexp.MustCompile(`\bfor\s+(\w+\s*,\s*)?`+resource.Name.Type+`\b`).MatchString(o.Text.Text(use.Block.Range())) {
 			return patch.Refuse(report.Statement{Kind: usedAsAWhole, Subject: read.Address(), Location: report.At(use.Range)})
 		}
 		if isPureBlock(use.Block) {

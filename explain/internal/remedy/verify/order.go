@@ -62,6 +62,11 @@ func (p *patched) checkRead(read, edited *config.Resource) error {
 		}
 		isTraded = isTraded || why != nil
 	}
+	for _, wait := range kept.Sorted() {
+		if !before.Deferring(read).Covers(wait) {
+			return patch.Refuse(report.Statement{Kind: report.WouldWaitAnew, Subject: read.Address(), Other: wait.String()})
+		}
+	}
 	if isTraded {
 		return p.checkAnswer(read)
 	}
