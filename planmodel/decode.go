@@ -24,7 +24,9 @@ type planDecoder struct {
 	formatVersion string
 	// enclosesPlan is true when a member holds a whole plan, as JSON or as a string.
 	enclosesPlan bool
-	comparing    sync.WaitGroup
+	// spare is the room of the last values in the state that were not kept.
+	spare     [2]jsontext.Value
+	comparing sync.WaitGroup
 }
 
 func newPlanDecoder(r io.Reader) *planDecoder {
@@ -167,8 +169,11 @@ func (d *planDecoder) resourceChanges(isDrift bool) error {
 	defer func() { d.compareAhead(changes) }()
 	var entry changeEntry
 	return jsonscan.Elements(d.dec, func() error {
-		// The two large members reuse their room.
-		entry = changeEntry{Change: changeBody{Before: entry.Change.Before[:0], After: entry.Change.After[:0]}}
+		// The values reuse their room.
+		last := entry.Change
+		entry = changeEntry{Change: changeBody{
+			Before: last.Before[:0], After: last.After[:0], Unknown: last.Unknown[:0], BeforeSensitive: last.BeforeSensitive[:0], AfterSensitive: last.AfterSensitive[:0],
+		}}
 		if err := jsonscan.Decode(d.dec, &entry); err != nil {
 			return err
 		}
@@ -204,13 +209,15 @@ func (d *planDecoder) stateModule() error {
 		case "child_modules":
 			return jsonscan.Elements(d.dec, d.stateModule)
 		case "resources":
-			return jsonscan.Each(d.dec, func(entry *stateEntry) error {
+			return jsonscan.Elements(d.dec, func() error {
+				entry := &stateEntry{Values: d.spare[0][:0], Sensitive: d.spare[1][:0]}
+				err := jsonscan.Decode(d.dec, entry)
 				// A managed resource's values are in its change already.
-				if entry.Mode != tfjson.DataResourceMode {
-					entry.Values, entry.Sensitive = nil, nil
+				if d.spare = [2]jsontext.Value{}; entry.Mode != tfjson.DataResourceMode {
+					d.spare, entry.Values, entry.Sensitive = [2]jsontext.Value{entry.Values, entry.Sensitive}, nil, nil
 				}
 				entries = append(entries, entry)
-				return nil
+				return err
 			})
 		}
 		return jsonscan.Skip(d.dec)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -81,16 +82,28 @@ func (d difference) othersFit(row provider.Quirk) bool {
 
 var placeholder = regexp.MustCompile(`\{[a-z][a-z0-9_]*\}`)
 
+// expressions keeps the compiled patterns, since each instance of a block asks for the same ones.
+var expressions sync.Map
+
+func compiled(pattern string) *regexp.Regexp {
+	known, ok := expressions.Load(pattern)
+	if !ok {
+		known, _ = regexp.Compile(pattern)
+		expressions.Store(pattern, known)
+	}
+	return known.(*regexp.Regexp)
+}
+
 // captures matches a value against a pattern, and returns what its groups take.
 func (d difference) captures(pattern string, value cty.Value) (groups []string, ok bool) {
 	if pattern == "" {
 		return nil, true
 	}
 	// A value that is filled in can make a pattern too large, which then matches nothing.
-	expression, err := regexp.Compile(placeholder.ReplaceAllStringFunc(pattern, func(name string) string {
+	expression := compiled(placeholder.ReplaceAllStringFunc(pattern, func(name string) string {
 		return regexp.QuoteMeta(planmodel.TextOf(d.earlier.Get(strings.Trim(name, "{}"))))
 	}))
-	if err != nil {
+	if expression == nil {
 		return nil, false
 	}
 	for _, text := range textsOf(value) {

@@ -62,13 +62,16 @@ func rootsToAdviseOn(roots []report.Root) (picked []int) {
 }
 
 func waitsOf(finding *rules.Finding, offerer *offers.Offerer) *waits {
-	all := &waits{}
+	all, isNear := &waits{}, map[string]bool{}
+	for _, near := range finding.NearReads {
+		isNear[near.Read.Block()] = true
+	}
 	for _, read := range finding.Reads {
 		list := &all.far
-		if slices.ContainsFunc(finding.NearReads, func(near *trace.Step) bool { return near.Read.Block() == read.Read.Block() }) {
+		if isNear[read.Read.Block()] {
 			list = &all.near
 		}
-		*list = patch.Distinct(append(*list, offerer.ForWaits(read.Step)...))
+		*list = append(*list, offerer.ForWaits(read.Step)...)
 	}
-	return all
+	return &waits{patch.Distinct(all.near), patch.Distinct(all.far)}
 }

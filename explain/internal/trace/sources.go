@@ -45,26 +45,19 @@ func (all *Summaries) avoidsReads(step *Step) bool {
 // NearReads returns the deferred reads whose results flow into a step's value, one instance for each block.
 func (all *Summaries) NearReads(step *Step) []*Step {
 	return all.near.Once(step, func() (reads []*Step) {
-		if step.Read != nil {
-			reads = []*Step{step}
-		}
-		for _, cause := range step.Causes {
-			if cause.Waits {
-				continue
+		seen, blocks := map[*Step]bool{}, map[string]bool{}
+		var visit func(*Step)
+		visit = func(at *Step) {
+			if seen[at] = true; at.Read != nil && !blocks[at.Read.Block()] {
+				blocks[at.Read.Block()], reads = true, append(reads, at)
 			}
-			below := all.NearReads(cause.Step)
-			if len(reads) == 0 {
-				reads = below
-				continue
-			}
-			for _, read := range below {
-				if !slices.ContainsFunc(reads, func(other *Step) bool {
-					return other.Read.Resource == read.Read.Resource && other.Read.Module.Path == read.Read.Module.Path
-				}) {
-					reads = append(slices.Clip(reads), read)
+			for _, cause := range at.Causes {
+				if !cause.Waits && !seen[cause.Step] {
+					visit(cause.Step)
 				}
 			}
 		}
+		visit(step)
 		return reads
 	})
 }

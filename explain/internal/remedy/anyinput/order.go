@@ -139,7 +139,7 @@ func (o *Order) Unreached(wanted Waits, from []deferral.Edge, barred ...deferral
 			reached[wait.String()] = wait
 			delete(missing, wait.String())
 		}
-		return len(missing) > 0 && o.depth(edge.Node) > least && !slices.Contains(barred, edge.Node)
+		return len(missing) > 0 && o.depth(edge.Node) > least && len(*o.nearestAt(edge)) > 0 && !slices.Contains(barred, edge.Node)
 	})
 	maps.DeleteFunc(missing, func(_ string, wait Wait) bool { return reached.Covers(wait) })
 	return missing
