@@ -168,32 +168,26 @@ func (s *search) sift(ctx context.Context, sound []*candidate, last *verify.Tria
 	for _, c := range batch {
 		inBatch[&c.Edit] = c
 	}
-	groups := suspectsOf(trial.Faults, inBatch)
-	if len(groups) == 0 {
-		groups = []suspects{{trial.Faults[0].Err, batch}}
-	}
-	if slices.ContainsFunc(groups, func(group suspects) bool { return len(group.among) == 1 }) {
-		groups = slices.DeleteFunc(groups, func(group suspects) bool { return len(group.among) > 1 })
-	} else {
-		s.splits++
-	}
-	// Half of the edits behind each fault are put off, so that the next trial tells more.
-	isLater := map[*candidate]bool{}
-	for _, group := range groups {
-		for n, c := range group.among {
-			switch {
-			case len(group.among) == 1:
-				c.fault = cmp.Or(c.fault, group.err)
-			case s.splits > s.maxSplits():
-				c.fault = errTooManyFaults
-			}
-			isLater[c] = isLater[c] || n >= (len(group.among)+1)/2
+	for _, fault := range trial.Faults {
+		suspects := slices.DeleteFunc(patch.Distinct(fault.Suspects), func(edit *verify.Edit) bool { return inBatch[edit] == nil })
+		if len(batch) == 1 {
+			batch[0].fault = cmp.Or(batch[0].fault, fault.Err)
+		} else if len(suspects) == 1 {
+			inBatch[suspects[0]].fault = cmp.Or(inBatch[suspects[0]].fault, fault.Err)
 		}
 	}
-	left := slices.DeleteFunc(slices.Clone(batch), func(c *candidate) bool { return c.fault != nil })
-	first := slices.DeleteFunc(slices.Clone(left), func(c *candidate) bool { return isLater[c] })
-	sound, last = s.sift(ctx, sound, last, first)
-	return s.sift(ctx, sound, last, slices.DeleteFunc(left, func(c *candidate) bool { return !isLater[c] }))
+	if left := slices.DeleteFunc(slices.Clone(batch), func(c *candidate) bool { return c.fault != nil }); len(left) < len(batch) {
+		return s.sift(ctx, sound, last, left)
+	}
+	// No fault points to one edit, so each half is tried in turn.
+	if s.splits++; s.splits > s.maxSplits() {
+		for _, c := range batch {
+			c.fault = errTooManyFaults
+		}
+		return sound, last
+	}
+	sound, last = s.sift(ctx, sound, last, batch[:len(batch)/2])
+	return s.sift(ctx, sound, last, batch[len(batch)/2:])
 }
 
 // maxSplits bounds how often the search halves a set of edits to find which is at fault. Most faults need no split.
@@ -202,27 +196,6 @@ func (s *search) maxSplits() int {
 		return 1024
 	}
 	return 48
-}
-
-// suspects are the edits of a batch that may be behind one fault, in the batch's order.
-type suspects struct {
-	err   error
-	among []*candidate
-}
-
-func suspectsOf(faults []verify.Fault, inBatch map[*verify.Edit]*candidate) (groups []suspects) {
-	for _, fault := range faults {
-		group := suspects{err: fault.Err}
-		for _, edit := range patch.Distinct(fault.Suspects) {
-			if inBatch[edit] != nil {
-				group.among = append(group.among, inBatch[edit])
-			}
-		}
-		if len(group.among) > 0 {
-			groups = append(groups, group)
-		}
-	}
-	return groups
 }
 
 // advanceUnhelped moves each goal on from a choice that was safe, and did not help. It is false when none has anything else to try.
