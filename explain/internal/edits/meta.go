@@ -164,6 +164,8 @@ func (r *reach) spelled() (all []string) {
 				fmt.Fprint(&text, config.PathOf(node.Traversal))
 			case *hclsyntax.LiteralValueExpr:
 				text.WriteString(planmodel.Canonical(node.Val))
+			case *hclsyntax.ObjectConsKeyExpr:
+				text.WriteString(hcl.ExprAsKeyword(node))
 			case *hclsyntax.FunctionCallExpr:
 				text.WriteString(node.Name)
 			case *hclsyntax.BinaryOpExpr:

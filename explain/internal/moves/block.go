@@ -21,8 +21,8 @@ type Block struct {
 	Target config.Declaration
 	// Keyed are the blocks whose count or for_each gives a key that the move rests on.
 	Keyed []Repeated
-	// MayVary is true if that is so of any move that the block makes.
-	MayVary bool
+	// Covers are the old instances that it moves.
+	Covers []*planmodel.Instance
 }
 
 // Repeated is a count or for_each, and the module that it is written in.
@@ -105,7 +105,7 @@ func (m *Moves) takesEachHome(wide wideMove) bool {
 		if wide.anyKey {
 			home[len(wide.to)-1].Key = own[len(wide.from)-1].Key
 		}
-		if move := m.Renamed(old); move == nil || move.From != old || move.isAlone && len(own) > len(wide.from) || !slices.Equal(addressOf(move.To), home) {
+		if move := m.Renamed(old); move == nil || move.From != old || !slices.Equal(addressOf(move.To), home) {
 			return false
 		}
 	}
@@ -156,8 +156,7 @@ func declarationOf(module *config.Module, stepName string) (*config.Declaration,
 	if name, isCall := strings.CutPrefix(stepName, "module."); isCall && module.Calls[name] != nil {
 		return &module.Calls[name].Declaration, module.Calls[name].Repetition
 	}
-	steps, _ := planmodel.SplitAddress(stepName)
-	if name, _, _, _ := planmodel.CutResource(steps); module.Resources[name] != nil {
+	if _, name, _, _ := planmodel.SplitInstance(stepName); module.Resources[name] != nil {
 		return &module.Resources[name].Declaration, module.Resources[name].Repetition
 	}
 	return nil, config.Repetition{}
@@ -176,10 +175,7 @@ func (m *Moves) placed(wide wideMove) Block {
 	if wide.anyKey && inner != nil && !inner.Downloaded && !slices.ContainsFunc(slices.Concat(from, to), hasKey) && m.isCalledOnce(inner) {
 		module, from, to = inner, from[depth:], to[depth:]
 	}
-	block := Block{Module: module, From: from.String(), To: to.String()}
-	block.MayVary = m.varying.Once(wide.from.String(), func() bool {
-		return slices.ContainsFunc(m.instancesAt(wide.from, wide.anyKey), func(old *planmodel.Instance) bool { return m.Renamed(old) != nil && m.Renamed(old).MayVary })
-	})
+	block := Block{Module: module, From: from.String(), To: to.String(), Covers: m.instancesAt(wide.from, wide.anyKey)}
 	if target, _ := declarationOf(module, to[0].Name); target != nil {
 		block.Target = *target
 	}

@@ -70,8 +70,6 @@ func TestTheWidestMovedBlockThatMovesNothingWrongly(t *testing.T) {
 		{"one instance of it", `module app { source = "./app"; for_each = toset(["«a¦b»"]) }` + app + logs + data, `app["a"] -> app["b"] (2 keyed)`},
 		{"one that gains count", `module app { source = "./app"; «¦count = 1» }` + app + logs + data, "app -> app[0]"},
 		{"not one that loses a resource", `module «old¦new» { source = "./app" }` + app + logs + "«" + data + "¦»", "old.logs -> new.logs"},
-		{"nor one of which only a user shows one object to be the same", `module «old¦new» { source = "./app"; name = "«a¦b»" }
-			resource terraform_data user { triggers_replace = module.«old¦new».id }` + app + "resource random_id n {}\noutput id { value = random_id.n.id }", "old.n -> new.n"},
 		{"not one that is still called", `
 			module old { source = "./«app¦empty»" }
 			«¦module new { source = "./app" }»` + app + logs + "-- empty/main.tf --\n", "old.logs -> new.logs"},

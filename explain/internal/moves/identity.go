@@ -35,7 +35,8 @@ func (r *Renames) dropUnproved(worlds *world.Worlds, history History) (hasChange
 		case move.Doubt == nil:
 			like := p.likenessOf(move.From, move.To)
 			move.Doubt, move.Assumed = doubtOf(p.Future, move.From, move.To, like), like.assumed
-			move.MayVary, move.isAlone = !like.hasSameName && p.mayVary(move), !like.hasSameName && p.wholeModuleOf(move) == isNotWhole
+			move.MayVary = !like.hasSameName && p.mayVary(move)
+			move.IsNameless = !like.hasSameName && p.wholeModuleOf(move) != isNamed
 			hasChanged = hasChanged || move.Doubt != nil
 		}
 	}
@@ -73,7 +74,7 @@ func (p *proof) isOneObject(move *Move) bool {
 	case like.isEdited || !p.areUsersUnchanged(move):
 		return false
 	}
-	return p.wholeModuleOf(move) != isNotWhole || onlyGainsKeys(move) || p.isUnchanged(move.From, move.To) && p.isStillUsed(move) && !p.mayBeSplit(move)
+	return p.wholeModuleOf(move) != isNotWhole || onlyGainsKeys(move) || p.isUnchanged(move.From, move.To) && p.isStillUsed(move)
 }
 
 // mayVary is for an object with no name. Without the old source, a name in its module speaks for it.
@@ -87,14 +88,6 @@ func (p *proof) mayVary(move *Move) bool {
 			hasInputs = hasInputs || slices.ContainsFunc(module.Files, func(file *config.File) bool { return bytes.Contains(file.Content, []byte(".workspace")) })
 		})
 		return hasInputs
-	})
-}
-
-// mayBeSplit is true when another new block could be what the old one becomes, given other inputs.
-func (p *proof) mayBeSplit(move *Move) bool {
-	return slices.ContainsFunc(p.Future.Resource(move.To).Module.SortedResources(), func(rival *config.Resource) bool {
-		return rival.Name.Type == move.To.Resource.Type && rival.Name.IsManaged() &&
-			!slices.ContainsFunc(p.Plan.InstancesOf(rival.Address()), func(instance *planmodel.Instance) bool { return p.deployedAs(instance) != nil })
 	})
 }
 

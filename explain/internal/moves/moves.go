@@ -17,8 +17,8 @@ type Move struct {
 	Doubt *report.Statement
 	// MayVary is true when no name shows the two to be one, and other inputs might make them two.
 	MayVary bool
-	// isAlone is true when only its users show the two to be one, which says nothing of the rest of their module.
-	isAlone bool
+	// IsNameless is true when neither the object nor anything in its module has a unique name.
+	IsNameless bool
 	// Assumed holds the lookups on whose unchanged answers the match relies.
 	Assumed *eval.Lookups
 }
@@ -33,9 +33,9 @@ type Moves struct {
 	shifts memo.Map[string, *Shift]
 	// calls counts the calls of each folder.
 	calls memo.Value[map[string]int]
-	// serving and varying remember which wide moved blocks serve, and which may vary. below holds the changes at or below each address.
-	serving, varying memo.Map[string, bool]
-	below            map[string][]*planmodel.Instance
+	// serving remembers which wide moved blocks serve. below holds the changes at or below each address.
+	serving memo.Map[string, bool]
+	below   map[string][]*planmodel.Instance
 }
 
 // New adds the shifts to a plan's renames. A block is searched for one when it is first asked about.

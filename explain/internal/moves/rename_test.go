@@ -102,9 +102,6 @@ func TestEqualArgumentsDoNotShowIdentity(t *testing.T) {
 			data template_file mount { template = "$${id}"; vars = { id = aws_ebs_volume.«old¦new».id } }
 			resource terraform_data user { triggers_replace = data.template_file.mount.rendered }`, "old -> new"},
 		{"its user is renamed too", disk + `resource aws_iam_role «a¦b» { name = "app"; description = aws_ebs_volume.«old¦new».id }`, "old -> new; a -> b"},
-		{"another new block could be it for other inputs", disk + `
-			«¦resource aws_ebs_volume large { size = 20 }»
-			resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id }`, "old ? new"},
 		{"its tags change too", `
 			resource aws_ebs_volume «old¦new» { size = 10; tags = { owner = "«a¦b»" } }
 			resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id }`, "old ? new"},

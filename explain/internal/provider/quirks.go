@@ -36,7 +36,8 @@ type Quirk struct {
 	// Alias is a resource or data source that, if it is in the plan, says what the planned value stands for.
 	Alias *Alias `json:"alias"`
 
-	Example Example `json:"example"`
+	// Example shows the row at work, and is its test.
+	Example jsontext.Value `json:"example"`
 }
 
 // Strength says how far a row's conditions rule an edit out.
@@ -93,16 +94,6 @@ type Alias struct {
 	// Names are the attributes by which it can be given, and Target the one that holds what it stands for.
 	Names  []string `json:"names"`
 	Target string   `json:"target"`
-}
-
-// Example shows a row at work, and is its test. Each member holds attributes of the row's first type.
-type Example struct {
-	// Planned and Edited hold only what is not as Deployed. The row must apply to the one, and no row to the other.
-	Deployed jsontext.Value `json:"deployed"`
-	Planned  jsontext.Value `json:"planned"`
-	Edited   jsontext.Value `json:"edited"`
-	// Neighbour holds attributes of the neighbour's first type.
-	Neighbour jsontext.Value `json:"neighbour"`
 }
 
 // Reason says why the plan shows the change. Each has a wording and an advice.

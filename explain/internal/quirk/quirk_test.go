@@ -79,13 +79,26 @@ func (s scene) reasons(t *testing.T) string {
 	return strings.Join(reasons, " ")
 }
 
+// example shows a row at work, and is its test. Each member holds attributes of the row's first type.
+type example struct {
+	// Planned and Edited hold only what is not as Deployed. The row must apply to the one, and no row to the other.
+	Deployed jsontext.Value `json:"deployed"`
+	Planned  jsontext.Value `json:"planned"`
+	Edited   jsontext.Value `json:"edited"`
+	// Neighbour holds attributes of the neighbour's first type.
+	Neighbour jsontext.Value `json:"neighbour"`
+}
+
 func TestEachRowAppliesToItsExampleAndNotToAnEdit(t *testing.T) {
 	for n, row := range provider.Quirks() {
 		t.Run(fmt.Sprint(n+1, " ", row.Types[0], row.Paths), func(t *testing.T) {
 			if meanings[row.Reason].root == "" {
 				t.Fatalf("%q is no reason", row.Reason)
 			}
-			example := row.Example
+			var example example
+			if err := json.Unmarshal(row.Example, &example, json.RejectUnknownMembers(true)); err != nil {
+				t.Fatal(err)
+			}
 			s := scene{resourceType: strings.Replace(row.Types[0], "*", "thing", 1), deployed: string(example.Deployed), planned: string(example.Planned)}
 			if len(row.Paths) == 0 {
 				_, instance := read(t, resourceChange(s.resourceType, "this", `["create"]`, "null", overlay(t, s.deployed, s.planned), ""),

@@ -193,6 +193,7 @@ func TestADefaultPatchIsRightForEveryInput(t *testing.T) {
 -- app/main.tf --
 ` + network + boot(`template = "$${id}"; vars = { id = terraform_data.network.id }`) + server, "no: has_other_caller"},
 		{"the workspace is an input too", "locals { name = try(terraform.workspace, 1) }\n" + disk, "no: add_moved.keys_vary"},
+		{"a call's depends_on may put off a file in a local", network + app("id = terraform_data.network.id; "+wait, `locals { key = try(file(var.id), "") }`), "no: only_by_loosening"},
 		{"a downloaded module is never edited", `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + network + boot(`template = "start"; `+wait) + server, "no: is_downloaded"},
 	}.Check(t, fix(false))
 }
@@ -230,7 +231,9 @@ func TestTheHistoryShowsWhetherAMoveHoldsEverywhere(t *testing.T) {
 `
 	}
 	toy.Table{
-		{"it takes the same variable", disk("input = var.owner"), moved},
+		{"it is constant", disk(`input = "acme"`), moved},
+		{"the same variable may have another value now", disk("input = var.owner"), "no: add_moved.keys_vary"},
+		{"another environment may have another user", "resource null_resource more { count = var.owner == \"acme\" ? 0 : 1 }\n" + disk(""), "no: add_moved.keys_vary"},
 		{"it takes none any more", disk(`input = «var.owner¦"acme"»`), "no: add_moved.keys_vary"},
 		{"or another one", disk("input = var.«owner¦other»"), "no: add_moved.keys_vary"},
 		{"the same provisioner is a pair, and may still be meant to run", disk("provisioner local-exec { command = var.owner }"), "no: add_moved.provisioner"},

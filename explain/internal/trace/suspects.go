@@ -45,9 +45,7 @@ func (s *suspects) blocksAbove(read *planmodel.Instance) map[string]bool {
 }
 
 func splitBlock(block string) ([]planmodel.Step, planmodel.ResourceName) {
-	steps, _ := planmodel.SplitAddress(block)
-	calls, rest := planmodel.CutModules(steps)
-	name, _, _, _ := planmodel.CutResource(rest)
+	calls, name, _, _ := planmodel.SplitInstance(block)
 	return calls, name
 }
 

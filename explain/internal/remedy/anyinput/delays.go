@@ -58,6 +58,19 @@ func (s *Source) takenByDelayed(module *config.Module, block *hclsyntax.Block) (
 	return taken
 }
 
+// OpensFileBehind is true when a call's depends_on may be what puts off a file function outside any resource: in an argument of the call, a local or the like.
+func (s *Source) OpensFileBehind(call *config.Call) bool {
+	opens := call.Block != nil && len(s.takenByDelayed(call.Parent, call.Block)) > 0
+	call.Module().Walk(func(module *config.Module) {
+		for _, file := range module.Files {
+			opens = opens || slices.ContainsFunc(file.Syntax().Blocks, func(block *hclsyntax.Block) bool {
+				return block.Type != "resource" && block.Type != "data" && len(s.takenByDelayed(module, block)) > 0
+			})
+		}
+	})
+	return opens
+}
+
 // opensFile passes over a call whose file is there in every checkout, and opens no other.
 func (s *Source) opensFile(module *config.Module, expr hclsyntax.Expression) (opens bool) {
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {

@@ -27,7 +27,7 @@ type read struct {
 
 func (s *Source) readOf(resource *config.Resource) *read {
 	return s.reads.Once(resource, func() *read {
-		r := &read{Mentions: s.ofArguments(resource)}
+		r := &read{Mentions: s.OfArguments(resource)}
 		results, lookup := s.ResultsUsed(resource), provider.LookupOf(resource.Name.Type)
 		mayUse := func(names []string) bool {
 			return len(names) > 0 && slices.ContainsFunc(results, func(name string) bool { return name == "" || slices.Contains(names, name) })

@@ -52,6 +52,8 @@ type expression struct {
 type Mentions struct {
 	// Varies is true if the value may differ between environments.
 	Varies bool
+	// TakesInput is true if it rests on a root variable, the workspace, a file or a lookup, even through a resource.
+	TakesInput bool
 	// MayBeSensitive is true if the value may carry a sensitive mark, which a provider's schema can give any attribute.
 	MayBeSensitive bool
 	// isSecret is true if the source or the plan does mark it, or if nothing could show that an attribute has no mark.
@@ -75,6 +77,7 @@ func (m *Mentions) markIf(isMarked bool) {
 
 func (m *Mentions) add(other *Mentions) {
 	m.markIf(other.isSecret)
+	m.TakesInput = m.TakesInput || other.TakesInput || other.readsFile
 	m.Varies, m.MayBeSensitive, m.readsFile = m.Varies || other.Varies, m.MayBeSensitive || other.MayBeSensitive, m.readsFile || other.readsFile
 	if m.stale == nil && other.stale != nil {
 		m.stale = map[string]Use{}
@@ -122,7 +125,8 @@ func (s *Source) mentionsIn(module *config.Module, expr *config.Expr) *Mentions 
 		case config.ToResource:
 			found.add(s.ofResource(module.Resources[ref.Resource], attribute))
 		default:
-			found.Varies = found.Varies || strings.HasSuffix(ref.Name, ".workspace") || ref.Name == "path.cwd"
+			varies := strings.HasSuffix(ref.Name, ".workspace") || ref.Name == "path.cwd"
+			found.add(&Mentions{Varies: varies, TakesInput: varies})
 		}
 	}
 	return found
@@ -130,7 +134,7 @@ func (s *Source) mentionsIn(module *config.Module, expr *config.Expr) *Mentions 
 
 func (s *Source) ofVariable(module *config.Module, name string) *Mentions {
 	declared, call := module.Variables[name], module.Caller
-	found := &Mentions{Varies: call == nil}
+	found := &Mentions{Varies: call == nil, TakesInput: call == nil}
 	found.markIf(declared != nil && declared.Sensitive)
 	if call == nil || call.Arguments[name] == nil {
 		return found
@@ -164,11 +168,12 @@ func (s *Source) ofOutputs(call *config.Call, name string) *Mentions {
 // ofResource takes "" for a use of the whole resource.
 func (s *Source) ofResource(resource *config.Resource, attribute string) *Mentions {
 	found := &Mentions{Varies: true, MayBeSensitive: resource == nil || !provider.Identifies.Fits(resource.Name.Type, attribute)}
+	found.TakesInput = resource == nil || resource.Name.IsData() && !provider.IsPure(resource.Name.Type) || s.OfArguments(resource).TakesInput
 	found.markIf(resource != nil && s.isMarked(resource, attribute))
 	switch {
 	case resource == nil:
 	case resource.Name.IsData():
-		found.add(s.ofArguments(resource))
+		found.add(s.OfArguments(resource))
 	case s.MayChangeUnseen(resource, attribute):
 		found.stale = map[string]Use{resource.Address(): {resource, cmp.Or(attribute, "attributes")}}
 	}
@@ -182,7 +187,7 @@ func (s *Source) isMarked(resource *config.Resource, attribute string) bool {
 	if provider.RepeatsInput.Fits(resourceType, attribute) {
 		given = resource.Body.Attributes["input"]
 	}
-	if attribute == "" && s.ofArguments(resource).isSecret || s.MentionsOf(resource.Module, given).isSecret {
+	if attribute == "" && s.OfArguments(resource).isSecret || s.MentionsOf(resource.Module, given).isSecret {
 		return true
 	}
 	if instances := s.Plan.InstancesOf(resource.Address()); !s.IsMadeUp && len(instances) > 0 {
@@ -197,7 +202,8 @@ func (s *Source) isMarked(resource *config.Resource, attribute string) bool {
 		(resource.Name.IsManaged() || !provider.IsPure(resourceType) && !provider.IsAmbient(resourceType)) && !provider.RepeatsInput.Fits(resourceType, attribute)
 }
 
-func (s *Source) ofArguments(resource *config.Resource) *Mentions {
+// OfArguments takes all of a block, with its count or for_each.
+func (s *Source) OfArguments(resource *config.Resource) *Mentions {
 	return s.MentionsOf(resource.Module, append(allIn(resource.Body), resource.Count, resource.ForEach)...)
 }
 

@@ -83,14 +83,16 @@ func (s *scan) add(file, content string) {
 			continue
 		}
 		for _, match := range moduleSource.FindAllStringSubmatch(line, -1) {
-			if at := strings.LastIndex(match[1], "}"); at >= 0 || match[1] == "" {
-				// Outside Terragrunt's files, such a source is that of an upload, and no module's.
-				if ending := path.Clean("/" + match[1][at+1:] + match[2]); ending != "/" || strings.HasSuffix(file, ".hcl") {
-					s.callsByEnding[ending] = append(s.callsByEnding[ending], file)
-				}
-			} else {
+			ending, isUnit := match[1][strings.LastIndex(match[1], "}")+1:], strings.HasSuffix(file, ".hcl") && strings.Contains(content, "terraform")
+			switch isPlain := match[1] != "" && !strings.Contains(match[1], "${"); {
+			case isPlain && (!isUnit || filepath.Base(file) == "terragrunt.hcl"):
 				dir := withoutLinks(filepath.Join(filepath.Dir(file), filepath.FromSlash(match[1])))
 				s.calls[dir] = append(s.calls[dir], file)
+			case match[2] != "" || strings.HasPrefix(ending, "/"):
+				ending = path.Clean("/" + ending + match[2])
+				s.callsByEnding[ending] = append(s.callsByEnding[ending], file)
+			case isUnit:
+				s.callsByEnding["/"] = append(s.callsByEnding["/"], file)
 			}
 		}
 	}

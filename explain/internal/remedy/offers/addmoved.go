@@ -42,7 +42,7 @@ func addMoved(o *Offerer, _ *rules.Finding, root report.Root, step *trace.Step) 
 		offer.cost = report.Statement{Kind: addMovedIfSameTarget}
 	case move.Doubt != nil:
 		offer.Declined = refusal(move.Doubt)
-	case block.MayVary || slices.ContainsFunc(block.Keyed, func(keyed moves.Repeated) bool {
+	case o.varying.Once(block.From, func() bool { return slices.ContainsFunc(block.Covers, o.mayBeAnotherElsewhere) }) || slices.ContainsFunc(block.Keyed, func(keyed moves.Repeated) bool {
 		return !o.Source.MentionsOf(keyed.Module, keyed.Count, keyed.ForEach).IsConstant()
 	}):
 		offer.cost, offer.Declined = report.Statement{Kind: addMovedHereOnly}, patch.RefuseFor(keysVary, block.To)
@@ -51,6 +51,17 @@ func addMoved(o *Offerer, _ *rules.Finding, root report.Root, step *trace.Step) 
 		offer.edit = func(change *patch.Change) error { return o.appendMoved(change, block) }
 	}
 	return []*Offer{offer}
+}
+
+// mayBeAnotherElsewhere trusts an object with no name only if it takes no input, and this plan shows every block that could use it.
+func (o *Offerer) mayBeAnotherElsewhere(old *planmodel.Instance) bool {
+	move := o.Moves.Renamed(old)
+	return move != nil && (move.MayVary || move.IsNameless && (o.Source.OfArguments(o.Config.ResourceOf(move.To)).TakesInput || o.hidden.Once(func() (found bool) {
+		o.Config.Root.Walk(func(module *config.Module) {
+			found = found || slices.ContainsFunc(module.SortedResources(), o.isOnlyElsewhere)
+		})
+		return found
+	})))
 }
 
 // appendMoved puts a block at the end of the file that declares its target.

@@ -42,7 +42,9 @@ func narrowDependsOn(o *Offerer, w *wait) []*Offer {
 }
 
 func (o *Offerer) removing(call *config.Call, entries []*entry, do report.Statement) []*Offer {
-	return []*Offer{{do: do, edit: func(change *patch.Change) error { return o.removeEntries(change, call, entries) }}}
+	return []*Offer{{do: do, edit: func(change *patch.Change) error {
+		return cmp.Or(o.removeEntries(change, call, entries), o.checkOpensNoFile(call))
+	}}}
 }
 
 func (o *Offerer) whyEntryStays(w *wait, e *entry) error {

@@ -47,6 +47,8 @@ type Offerer struct {
 	byDir     memo.Value[map[string][]*config.Module]
 	governed  memo.Value[map[*config.Call][]*config.Resource]
 	allClaims memo.Value[[]claim]
+	hidden    memo.Value[bool]
+	varying   memo.Map[string, bool]
 	entries   memo.Map[string, []*entry]
 	waits     memo.Map[waitKey, *Problem]
 	downloads memo.Map[string, *config.Call]
