@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"tfexplain/explain/internal/deferral"
+	"tfexplain/explain/report"
 	"tfexplain/planmodel"
 	"tfexplain/planmodel/config"
 
@@ -58,8 +59,8 @@ func (s *Source) takenByDelayed(module *config.Module, block *hclsyntax.Block) (
 	return taken
 }
 
-// OpensFileBehind is true when a call's depends_on may be what puts off a file function outside any resource: in an argument of the call, a local or the like.
-func (s *Source) OpensFileBehind(call *config.Call) bool {
+// WhyFileWaits is nil unless a call's depends_on may be what puts off a file function outside any resource: in an argument of the call, a local or the like.
+func (s *Source) WhyFileWaits(call *config.Call) *report.Statement {
 	opens := call.Block != nil && len(s.takenByDelayed(call.Parent, call.Block)) > 0
 	call.Module().Walk(func(module *config.Module) {
 		for _, file := range module.Files {
@@ -68,7 +69,10 @@ func (s *Source) OpensFileBehind(call *config.Call) bool {
 			})
 		}
 	})
-	return opens
+	if !opens {
+		return nil
+	}
+	return &report.Statement{Kind: report.WouldReadFileEarly, Subject: call.Path()}
 }
 
 // opensFile passes over a call whose file is there in every checkout, and opens no other.

@@ -120,14 +120,6 @@ func (o *Offerer) removeEntries(change *patch.Change, call *config.Call, entries
 	}), checkHasSource(call))
 }
 
-// checkOpensNoFile is for an edit that takes a call's depends_on away, and claims to keep the order.
-func (o *Offerer) checkOpensNoFile(call *config.Call) error {
-	if o.Source.OpensFileBehind(call) {
-		return patch.RefuseFor(report.WouldReadFileEarly, call.Path())
-	}
-	return nil
-}
-
 // checkHasSource refuses for a module that is known from the plan's JSON alone, which hides locals and dynamic blocks.
 func checkHasSource(call *config.Call) (err error) {
 	call.Module().Walk(func(module *config.Module) {

@@ -43,7 +43,7 @@ func narrowDependsOn(o *Offerer, w *wait) []*Offer {
 
 func (o *Offerer) removing(call *config.Call, entries []*entry, do report.Statement) []*Offer {
 	return []*Offer{{do: do, edit: func(change *patch.Change) error {
-		return cmp.Or(o.removeEntries(change, call, entries), o.checkOpensNoFile(call))
+		return cmp.Or(o.removeEntries(change, call, entries), refusal(o.Source.WhyFileWaits(call)))
 	}}}
 }
 

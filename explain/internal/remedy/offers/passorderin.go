@@ -34,7 +34,7 @@ func passOrderIn(o *Offerer, w *wait) []*Offer {
 		return !o.Source.IsFree(read) || slices.ContainsFunc(entries, func(e *entry) bool { return e.needed[placeOfResource(read)] != nil })
 	}
 	return []*Offer{{do: do, edit: func(change *patch.Change) error {
-		return cmp.Or(o.removeEntries(change, call, entries), o.checkOpensNoFile(call), waitInput{o, change, keepsWaiting}.give(call, call.DependsOn))
+		return cmp.Or(o.removeEntries(change, call, entries), refusal(o.Source.WhyFileWaits(call)), waitInput{o, change, keepsWaiting}.give(call, call.DependsOn))
 	}}}
 }
 
