@@ -14,6 +14,8 @@ type Shell struct {
 	IsPowerShell bool
 	// Atlantis takes its commands from comments. It holds the arguments that name the project, and is nil elsewhere.
 	Atlantis []string
+	// width is the length past which a command goes on in the next line. Zero is for no limit.
+	width int
 }
 
 var (
@@ -24,6 +26,7 @@ var (
 // arguments quotes each, with a space before it.
 func (sh Shell) arguments(all ...string) string {
 	var text strings.Builder
+	column, goesOn := len("terragrunt apply"), map[bool]string{false: " \\\n ", true: " `\n "}[sh.IsPowerShell]
 	for _, argument := range all {
 		switch {
 		case sh.IsPowerShell:
@@ -31,6 +34,10 @@ func (sh Shell) arguments(all ...string) string {
 			argument = "'" + singleQuote.ReplaceAllString(argument, "$0$0") + "'"
 		case !needsNoQuotes.MatchString(argument):
 			argument = "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
+		}
+		if column += 1 + len(argument); sh.width > 0 && sh.Atlantis == nil && column > sh.width && text.Len() > 0 {
+			text.WriteString(goesOn)
+			column = 2 + len(argument)
 		}
 		text.WriteString(" " + argument)
 	}

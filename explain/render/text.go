@@ -74,6 +74,7 @@ func (w textWriter) report(r *report.Report) error {
 		w.story(st, told, limits)
 	}
 	s := terminal.naming(limits.names + 1)
+	w.Shell.width = w.Width - len("     \\")
 	if remarks := slices.Concat(w.Shell.today(r, s), o.forGood(hidden, told.fixes, limits.fixes, s)); len(remarks) > 0 {
 		w.line()
 		w.remarks(remarks, bold)

@@ -12,12 +12,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// Block is a moved block to write.
+// Block is a moved block for the root module.
 type Block struct {
-	// Module is where it goes. From and To are addresses within that.
-	Module   *config.Module
 	From, To string
-	// Target is the declaration in Module that To starts with.
+	// Target is the declaration that To starts with.
 	Target config.Declaration
 	// Keyed are the blocks whose count or for_each gives a key that the move rests on.
 	Keyed []Repeated
@@ -162,20 +160,11 @@ func declarationOf(module *config.Module, stepName string) (*config.Declaration,
 	return nil, config.Repetition{}
 }
 
-// placed puts the rename of a block into the local module that declares it, if this is that module's only instance.
-// Any other move goes into the root module, where it names the one instance that it is shown for.
+// placed puts a move into the root module. Within another, it would also move what other calls have, of which nothing is shown.
 func (m *Moves) placed(wide wideMove) Block {
 	module, from, to := m.future.Config.Root, wide.from, wide.to
-	inner, depth := module, 0
-	for depth+1 < min(len(from), len(to)) && from[depth] == to[depth] && inner != nil {
-		inner = calledModule(inner, from[depth].Name)
-		depth++
-	}
 	hasKey := func(step planmodel.Step) bool { return step.Key.Kind != planmodel.NoKey }
-	if wide.anyKey && inner != nil && !inner.Downloaded && !slices.ContainsFunc(slices.Concat(from, to), hasKey) && m.isCalledOnce(inner) {
-		module, from, to = inner, from[depth:], to[depth:]
-	}
-	block := Block{Module: module, From: from.String(), To: to.String(), Covers: m.instancesAt(wide.from, wide.anyKey)}
+	block := Block{From: from.String(), To: to.String(), Covers: m.instancesAt(wide.from, wide.anyKey)}
 	if target, _ := declarationOf(module, to[0].Name); target != nil {
 		block.Target = *target
 	}
@@ -212,14 +201,6 @@ func usesIndex(declared *config.Declaration) (uses bool) {
 		return nil
 	})
 	return uses
-}
-
-func (m *Moves) isCalledOnce(module *config.Module) bool {
-	return m.calls.Once(func() map[string]int {
-		calls := map[string]int{}
-		m.future.Config.Root.Walk(func(called *config.Module) { calls[called.Dir]++ })
-		return calls
-	})[module.Dir] == 1
 }
 
 func calledModule(module *config.Module, stepName string) *config.Module {

@@ -17,12 +17,9 @@ func movesOf(c *toy.Case) *moves.Moves {
 	return moves.New(forecast.AtApply(worlds, found.Proved()), found)
 }
 
-// spell gives a moved block, the module that it goes into unless that is the root, and how many repetitions give keys that it rests on.
+// spell gives a moved block, and how many repetitions give keys that it rests on.
 func spell(block moves.Block) string {
 	text := toy.Words(block.From, "->", block.To)
-	if block.Module.Path != "" {
-		text = toy.Words(text, "in", block.Module.Path)
-	}
 	if len(block.Keyed) > 0 {
 		text += fmt.Sprintf(" (%d keyed)", len(block.Keyed))
 	}
@@ -79,12 +76,12 @@ func TestTheWidestMovedBlockThatMovesNothingWrongly(t *testing.T) {
 		{"into a module", `«resource aws_s3_bucket logs { bucket = "a-logs" }¦module app { source = "./app" }»` + app + logs, "logs -> app.logs"},
 		{"out of one", `«module app { source = "./app" }¦resource aws_s3_bucket logs { bucket = "a-logs" }»` + app + logs, "app.logs -> logs"},
 
-		{"within a local module", `module app { source = "./app" }` + app + `resource aws_s3_bucket «old¦new» { bucket = var.name }`, "old -> new in app"},
-		{"not one that is called twice", `module a { source = "./app" }` + "\n" + `module b { source = "./app"; name = "b" }` + app + `resource aws_s3_bucket «old¦new» { bucket = var.name }`,
+		{"within a module, from the root", `module app { source = "./app" }` + app + `resource aws_s3_bucket «old¦new» { bucket = var.name }`, "app.old -> app.new"},
+		{"for each call alone", `module a { source = "./app" }` + "\n" + `module b { source = "./app"; name = "b" }` + app + `resource aws_s3_bucket «old¦new» { bucket = var.name }`,
 			"a.old -> a.new; b.old -> b.new"},
-		{"never within a downloaded one", `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + `resource aws_s3_bucket «old¦new» { bucket = "a" }`,
+		{"within a downloaded one too", `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + `resource aws_s3_bucket «old¦new» { bucket = "a" }`,
 			"app.old -> app.new"},
-		{"nor with a key, which differs between callers", `module app { source = "./app" }` + app + `resource aws_s3_bucket logs { bucket = "a"; for_each = toset(["«a¦b»"]) }`,
+		{"with a key", `module app { source = "./app" }` + app + `resource aws_s3_bucket logs { bucket = "a"; for_each = toset(["«a¦b»"]) }`,
 			`app.logs["a"] -> app.logs["b"] (2 keyed)`},
 	}.Check(t, blocks)
 }

@@ -31,8 +31,6 @@ type Moves struct {
 	future *eval.Evaluator
 
 	shifts memo.Map[string, *Shift]
-	// calls counts the calls of each folder.
-	calls memo.Value[map[string]int]
 	// serving remembers which wide moved blocks serve. below holds the changes at or below each address.
 	serving memo.Map[string, bool]
 	below   map[string][]*planmodel.Instance

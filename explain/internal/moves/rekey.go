@@ -46,7 +46,7 @@ func (m *Moves) Rekey(shift *Shift) *Rekeying {
 		}
 		to := slices.Clone(own[:level+1])
 		to[level].Key = config.Named(keys[index])
-		rekeying.Blocks = append(rekeying.Blocks, Block{Module: m.future.Config.Root, From: own[:level+1].String(), To: to.String()})
+		rekeying.Blocks = append(rekeying.Blocks, Block{From: own[:level+1].String(), To: to.String()})
 	}
 	rekeying.Blocks = slices.CompactFunc(rekeying.Blocks, func(a, b Block) bool { return a.From == b.From && a.To == b.To })
 	return rekeying

@@ -99,8 +99,7 @@ func (c *Copies) withoutWaits(renames *moves.Moves, failures map[*planmodel.Inst
 	for _, instance := range c.Plan.Changes {
 		// Without a refresh, a plan does not notice that another account or region lacks the object.
 		if move := renames.Renamed(instance); move != nil && move.From == instance && c.Plan.Version.AtLeast(1, 1, 0) && (move.Doubt == nil || move.Doubt.Kind != report.MayHaveOtherProvider) {
-			block := renames.BlockFor(move)
-			r.add(block.Module, block.Text())
+			r.add(c.Config.Root, renames.BlockFor(move).Text())
 		}
 	}
 	return r

@@ -66,11 +66,11 @@ func (o *Offerer) mayBeAnotherElsewhere(old *planmodel.Instance) bool {
 
 // appendMoved puts a block at the end of the file that declares its target.
 func (o *Offerer) appendMoved(change *patch.Change, block moves.Block) error {
-	target, err := o.Text.Editable(block.Module, block.Target, block.To)
+	target, err := o.Text.Editable(o.Config.Root, block.Target, block.To)
 	if err != nil {
 		return err
 	}
-	from, to := blockAt(block.Module, block.From), blockAt(block.Module, block.To)
+	from, to := blockAt(o.Config.Root, block.From), blockAt(o.Config.Root, block.To)
 	for _, other := range o.claims() {
 		if other.isInTheWay(from, to) {
 			return patch.Refuse(other.Statement)
