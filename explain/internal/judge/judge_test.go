@@ -134,6 +134,10 @@ func TestWhatTakesANewValueFromARealChangeIsReal(t *testing.T) {
 	toy.Table{
 		{"a new id", key + user("terraform_data.key.id"), "key real; user real after key"},
 		{"not one that is dropped for its form", instance + user(`length(split("9", aws_instance.web.id)) > 2 ? aws_instance.web.id : "short"`), "web real; user unknown"},
+		{"not one that only the old value held", key + user(`«terraform_data.key.id¦substr(terraform_data.key.id, 0, 1)»`), "key real; user unknown"},
+		{"nor where a number in the source is the mark", key + user(`"918273645 «${terraform_data.key.id}¦${substr(terraform_data.key.id, 0, 1)}»"`), "key real; user unknown"},
+		{"behind a digest", key + `resource aws_launch_configuration user { user_data = "join ${terraform_data.key.id}"; _has = { user_data = "da39a3ee5e6b4b0d3255bfef95601890afd80709" } }`,
+			"user real after key; key real"},
 		{"within a text", key + user(`"key-${terraform_data.key.id}"`), "key real; user real after key"},
 		{"encoded", key + user(`base64encode(terraform_data.key.id)`), "key real; user real after key"},
 		{"beside a value that nobody knows", deferred + key + user(`"${data.external.program.result} ${terraform_data.key.id}"`), "key real; user real after key"},
