@@ -136,3 +136,31 @@ func TestResultsUsed(t *testing.T) {
 		return all
 	})
 }
+
+// The toy evaluates no local that nothing uses, so these rows may hold what it could not plan.
+func TestWhatAValueRestsOn(t *testing.T) {
+	local := func(value string) string { return "variable size { default = 1 }\nlocals { it = " + value + " }\n" }
+	toy.Table{
+		{"the source alone", local(`upper("a")`), "constant"},
+		{"a file", local(`file(upper("a"))`), "input"},
+		{"the time", local(`formatdate(plantimestamp(), upper("a"))`), "varies"},
+		{"an absolute path", local(`abspath("a")`), "varies"},
+		{"a provider's function", local(`provider::acme::name("a")`), "varies"},
+		{"the working folder", local("path.cwd"), "varies input"},
+		{"a root variable, among other values", local("[var.size, path.module]"), "varies input"},
+		{"a resource with fixed arguments", local("acme_box.box.id") + "resource acme_box box { size = 1 }", "varies"},
+		{"one that takes a root variable", local("acme_box.box.id") + "resource acme_box box { size = var.size }", "varies input"},
+		{"a lookup", local("data.acme_box.box.id") + "data acme_box box {}", "varies input"},
+		{"a fixed template", local("data.template_file.text.id") + `data template_file text { template = "a" }`, "varies"},
+		{"itself", local("[local.it]"), "varies"},
+		{"a variable that is not declared", local("var.missing"), "varies input"},
+		{"a resource that is not", local("acme_box.missing.id"), "varies input sensitive"},
+		{"a call that is not", local("module.missing.id"), "varies sensitive"},
+		{"a module without source", `_plan { evidence = "source" }` + "\n" + local("module.app.id") + `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\noutput id { value = 1 }", "varies sensitive"},
+	}.Check(t, func(c *toy.Case) []string {
+		source := sourceOf(c)
+		found := source.MentionsOf(source.Config.Root, source.Config.Root.Locals["it"])
+		word := func(holds bool, text string) string { return map[bool]string{true: text}[holds] }
+		return []string{toy.Words(word(found.IsConstant(), "constant"), word(found.Varies, "varies"), word(found.TakesInput, "input"), word(found.MayBeSensitive, "sensitive"))}
+	})
+}

@@ -151,6 +151,7 @@ func TestAResourceStillWaitsForAllThatItDid(t *testing.T) {
 		{"a module without source may need any wait", `_plan { evidence = "source" }` + "\n" + network + `module app { source = "registry/app"; ` + wait + " }\n-- registry/app/main.tf --\n" + patched(unwait),
 			"order_cannot_be_checked app"},
 		{"it does not mind an edit elsewhere", `_plan { evidence = "source" }` + "\n" + network + `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + patched(`"b" => ("b")`), ""},
+		{"a call that loses its source", `_plan { evidence = "source" }` + "\n" + `module app { source = "./app" }` + app + patched(`"./app" => "registry/app"`), "caller_cannot_be_checked app"},
 		{"a call that is taken away", `module app { source = "./app" }` + app + patched(`module app => module other`), "caller_cannot_be_checked app"},
 	}.Check(t, trial)
 }
@@ -191,11 +192,18 @@ func TestATradeLosesOnlyWhatItMeansTo(t *testing.T) {
 		{"a resource's wait", network + `resource terraform_data server { ` + wait + ` }` + patched(giveUp), "server loses network"},
 		{"for one instance of what is given up", "resource terraform_data network { count = 2 }\nresource terraform_data server { depends_on = [terraform_data.network[0]] }" +
 			patched("depends_on = [terraform_data.network[0]] => | gives up terraform_data.network"), "server loses network"},
+		{"a lookup's wait for one instance, which any instance put off", "resource terraform_data network { count = 2 }\ndata aws_subnet read { depends_on = [terraform_data.network[0]] }" +
+			patched("depends_on = [terraform_data.network[0]] => | gives up terraform_data.network[0]"), "read loses network"},
 		{"not another", network + "resource terraform_data role {}\nresource terraform_data server { depends_on = [terraform_data.role] }" +
 			patched("depends_on = [terraform_data.role] => | gives up terraform_data.network"), "would_not_wait server role"},
 		{"a lookup's wait, for a change that it does not see", subnet(`tags = { Team = "«a¦b»" }`, ""), "read loses network"},
 		{"not for one that alters its answer", subnet(`tags = { Tier = "«a¦b»" }`, ""), "would_hide_change"},
 		{"unless something else still puts it off", network + subnet(`tags = { Tier = "«a¦b»" }`, "vpc_id = terraform_data.network.id"), "read loses network"},
+		{"or this plan has made the read already", `resource terraform_data role {}
+			resource aws_subnet network { tags = { Tier = "«a¦b»" } }
+			locals { id = aws_subnet.network.id }
+			data aws_subnets read { filter { name = "tag:Tier"; values = [local.id] }; depends_on = [terraform_data.role] }
+			output id { value = data.aws_subnets.read.id }` + patched("depends_on = [terraform_data.role] => | gives up terraform_data.role"), "read loses role"},
 		{"a template loses nothing", network + `data template_file read { template = "a"; ` + wait + ` }` + patched(giveUp), ""},
 		{"no trade makes up for a missed change", `
 			resource aws_s3_object code { _has = { etag = "1" } }
@@ -216,6 +224,11 @@ func TestAPatchGivesNoValueThatTheApplyWouldNot(t *testing.T) {
 		{"in a map", `resource terraform_data server { input = { a = "x" } }` + patched(`a = "x" => a = "x", b = "x"`), "would_change_value server input"},
 		{"of another shape", `resource terraform_data server { input = { a = 1 } }` + patched(`{ a = 1 } => []`), "would_change_value server input"},
 		{"or the other way round", `resource terraform_data server { input = [] }` + patched(`[] => { a = 1 }`), "would_change_value server input"},
+		{"an empty map for a text", `resource terraform_data server { input = "a" }` + patched(`"a" => {}`), "would_change_value server input"},
+		{"a text for an empty map", `resource terraform_data server { input = {} }` + patched(`{} => "a"`), "would_change_value server input"},
+		{"in a data source", `data template_file read { template = "a" }` + patched(`"a" => "b"`), "would_change_value read template"},
+		{"an empty text for null", `data acme_box read { names = [null] }` + patched(`null => ""`), "would_change_value read names"},
+		{"null for an empty text", `data acme_box read { names = [""] }` + patched(`[""] => [null]`), "would_change_value read names"},
 		{"through a local", "locals { size = 1 }\nresource terraform_data server { input = local.size }" + patched("size = 1 => size = 2"), "would_change_value server input"},
 		{"through a file's line endings", "resource terraform_data server { input = file(\"boot.sh\") }\n-- boot.sh --\nstart\r\n" + patched("start => LF"), "would_change_value server input"},
 		{"not of an object that is deleted", `resource terraform_data server { count = «2¦1»; input = count.index }` + patched("count.index => 0"), ""},
@@ -239,6 +252,7 @@ func TestAPatchGivesNoValueThatTheApplyWouldNot(t *testing.T) {
 		{"not other whitespace than is deployed", `resource aws_launch_configuration web { user_data = "#cloud-config«  ¦ »\n" }` + patched(trimmed), "would_change_value web user_data"},
 		{"nor of a script that is deployed as it stands", `resource aws_launch_configuration web { user_data = "#cloud-config \n" }` + patched(trimmed), "would_change_value web user_data"},
 		{"not the deployed text in place of an edit", `resource aws_launch_configuration web { user_data = "«stop¦start»" }` + patched("start => stop"), "would_change_value web user_data"},
+		{"nor in place of whitespace that alters what runs", `resource aws_launch_configuration web { user_data = "#!/bin/sh\ncat <<E\na«¦ »\nE\n" }` + patched(`a \nE => a\nE`), "would_change_value web user_data"},
 		{"a new machine may get other whitespace", `«¦resource aws_launch_configuration web { user_data = "#cloud-config \n" }»` + patched(trimmed), ""},
 		{"not if it then runs differently", `«¦resource aws_launch_configuration web { user_data = "#!/bin/sh\ncat <<E\na \nE\n" }»` + patched(`a \nE => a\nE`), "would_change_value web user_data"},
 		{"nor in a value that is no script", `«¦resource terraform_data web { input = ["#cloud-config \n"] }»` + patched(trimmed), "would_change_value web input"},
