@@ -158,6 +158,7 @@ func TestAReadThatTakesASecretKeepsItsWait(t *testing.T) {
 		{"not of one without marks", given("resource acme_key key {}", "acme_key.key"), ""},
 		{"a mark on the old value alone", given(replaced, "acme_key.key.private"), secret},
 		{"on the new value alone", given(newMark, "acme_key.key.private"), secret},
+		{"on an object that is new", given(`«¦resource acme_key key { _plans = { private = sensitive("a") } }»`, "«1¦acme_key.key.private»"), secret},
 		{"an argument that may be secret in another environment", given(elsewhere, "acme_key.key.seed"), secret},
 		{"the whole of its resource", given(elsewhere, "acme_key.key"), secret},
 		{"not its id", given(elsewhere, "acme_key.key.id"), ""},
@@ -177,6 +178,7 @@ func TestWithoutMarksOnlyANameOrAComputedResultIsNoSecret(t *testing.T) {
 		{"nor an output that repeats a plain input", given("resource terraform_data key { input = 1 }", "terraform_data.key.output"), ""},
 		{"a lookup's answer", given(`data aws_ssm_parameter key { _has = { value = "a" } }`, "data.aws_ssm_parameter.key.value"), secret},
 		{"not the region", given(`data aws_region here { _has = { region = "a" } }`, "data.aws_region.here.region"), ""},
+		{"nor the partition", given(`data aws_partition here { _has = { dns_suffix = "a" } }`, "data.aws_partition.here.dns_suffix"), ""},
 		{"nor a template's result", given(`data template_file text { template = "a" }`, "data.template_file.text.rendered"), ""},
 		{"but that of a resource of the same type", given(`resource template_file text { template = "a" }`, "template_file.text.rendered"), secret},
 	}.Check(t, whyWait(true))

@@ -152,6 +152,7 @@ func TestAResourceStillWaitsForAllThatItDid(t *testing.T) {
 			"order_cannot_be_checked app"},
 		{"it does not mind an edit elsewhere", `_plan { evidence = "source" }` + "\n" + network + `module app { source = "registry/app" }` + "\n-- registry/app/main.tf --\n" + patched(`"b" => ("b")`), ""},
 		{"a call that loses its source", `_plan { evidence = "source" }` + "\n" + `module app { source = "./app" }` + app + patched(`"./app" => "registry/app"`), "caller_cannot_be_checked app"},
+		{"an edit within a local module", `module app { source = "./app" }` + app + patched("var.id => (var.id)"), ""},
 		{"a call that is taken away", `module app { source = "./app" }` + app + patched(`module app => module other`), "caller_cannot_be_checked app"},
 	}.Check(t, trial)
 }
@@ -205,6 +206,9 @@ func TestATradeLosesOnlyWhatItMeansTo(t *testing.T) {
 			data aws_subnets read { filter { name = "tag:Tier"; values = [local.id] }; depends_on = [terraform_data.role] }
 			output id { value = data.aws_subnets.read.id }` + patched("depends_on = [terraform_data.role] => | gives up terraform_data.role"), "read loses role"},
 		{"a template loses nothing", network + `data template_file read { template = "a"; ` + wait + ` }` + patched(giveUp), ""},
+		{"no trade makes up for a file that is read early", network + `
+			data template_file name { template = "boot.sh"; ` + wait + ` }
+			output text { value = file(data.template_file.name.rendered) }` + patched(giveUp), "would_read_file_early name network"},
 		{"no trade makes up for a missed change", `
 			resource aws_s3_object code { _has = { etag = "1" } }
 			locals { etag = aws_s3_object.code.etag }
