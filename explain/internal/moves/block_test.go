@@ -83,5 +83,36 @@ func TestTheWidestMovedBlockThatMovesNothingWrongly(t *testing.T) {
 			"app.old -> app.new"},
 		{"with a key", `module app { source = "./app" }` + app + `resource aws_s3_bucket logs { bucket = "a"; for_each = toset(["«a¦b»"]) }`,
 			`app.logs["a"] -> app.logs["b"] (2 keyed)`},
+		{"each resource alone where an instance of the module is not wanted", `module «old¦new» { source = "./app"; count = «2¦1»; name = count.index }` + app + logs,
+			"old[0].logs -> new[0].logs (1 keyed)"},
+		{"all instances of a resource, where the old call is still there with none", `
+			module old { source = "./app"; count = «1¦0» }
+			«¦module new { source = "./app"; count = 1 }»` + app + `resource aws_s3_bucket logs { count = 2; bucket = "logs${count.index}" }`,
+			"old[0].logs -> new[0].logs (2 keyed)"},
 	}.Check(t, blocks)
+}
+
+func TestWhatAMovedBlockCovers(t *testing.T) {
+	const app = "\n-- app/main.tf --\nresource aws_s3_bucket logs { bucket = \"logs\" }\n"
+	toy.Table{
+		{"each instance of a resource", `resource aws_s3_bucket «old¦new» { count = 2; bucket = "logs${count.index}" }`, "old[0]; old[1]"},
+		{"one that moves alone", `resource aws_s3_bucket «old¦new» { count = «2¦1»; bucket = "logs${count.index}" }`, "old[0]"},
+		{"each resource of a module", `module «old¦new» { source = "./app" }` + app + `resource random_uuid token {}`, "old.logs; old.token"},
+		{"a data source at the new address is not in the way", `module «old¦new» { source = "./app" }` + app + `
+			resource random_uuid token {}
+			data template_file text { template = aws_s3_bucket.logs.id }`, "old.logs; old.token"},
+	}.Check(t, func(c *toy.Case) (all []string) {
+		for _, instance := range c.Plan.Changes {
+			// Older releases give a read a value from before.
+			if instance.Resource.IsData() {
+				instance.Change.Before = instance.Change.After
+			}
+		}
+		found := movesOf(c)
+		first := c.Plan.Changes[slices.IndexFunc(c.Plan.Changes, moves.IsDestroyed)]
+		for _, old := range found.BlockFor(found.Renamed(first)).Covers {
+			all = append(all, toy.Short(old.Address()))
+		}
+		return all
+	})
 }

@@ -87,6 +87,15 @@ func TestAUniqueNameShowsIdentity(t *testing.T) {
 			resource aws_eks_cluster «a¦b» { name = "main"; _has = { arn = "arn:main" } }
 			resource aws_ecs_service «c¦d» { name = "web"; cluster = aws_eks_cluster.«a¦b».arn }`,
 			"c -> d; a -> b"},
+		{"a name that the provider works out while it plans", `resource aws_iam_role «old¦new» { _plans = { name = "app" } }`, "old -> new"},
+		{"with another default that forces a replacement", `resource aws_iam_role «old¦new» { name = "app"; _plans = { path = "«/a/¦/b/»" } }`, ""},
+		{"with a further block that forces one", `resource aws_launch_configuration «old¦new» { name = "app"; «¦ebs_block_device { device_name = "sdb" }» }`, ""},
+		{"a name from a template, in a place that is empty", deferred + `resource aws_security_group «old¦new» { name = data.template_file.name.rendered; vpc_id = "" }`, "old -> new"},
+		{"a name that had no place, in one that nobody knows yet", deferred + `resource aws_security_group «old¦new» { name = "web"; «¦vpc_id = data.external.program.result» }`, "old ? new"},
+		{"two that both held the name", `resource aws_sqs_queue q { «count = 2¦»; name = "jobs" }`, "q[0] ? q; q[1] ? q"},
+		{"of those, the one that needs no update", `resource aws_sqs_queue q { «count = 2¦»; name = "jobs"; tags = { n = «count.index¦1» } }`, "q[0] ? q; q[1] -> q"},
+		{"each of those to the one with its tags", `resource aws_sqs_queue q { «count = 2¦for_each = { a = 1, b = 0 }»; name = "jobs"; tags = { n = «count.index¦each.value» } }`,
+			`q[0] -> q["b"]; q[1] -> q["a"]`},
 	}.Check(t, renames)
 }
 
@@ -129,6 +138,14 @@ func TestEqualArgumentsDoNotShowIdentity(t *testing.T) {
 			`files["acme"] ? files["globex"]`},
 		{"without the source, the known values of its user must do", `_plan { evidence = "json" }` + "\n" + disk + `
 			resource terraform_data user { triggers_replace = aws_ebs_volume.«old¦new».id }`, "old -> new move_needs_source"},
+		{"without the source, and with no user", `_plan { evidence = "json" }` + "\n" + disk, "old ? new"},
+		{"one without arguments goes, and two come", "resource random_uuid «a¦b» {}\n«¦resource random_uuid c {}»", ""},
+		{"two go, and one comes", "resource random_uuid «a¦b» {}\n«resource random_uuid c {}¦»", ""},
+		{"a provider's default is no likeness", `resource acme_box «old¦new» { for_each = toset([«"a", "b"¦"c", "d"»]); _plans = { size = 1 } }`, ""},
+		{"nor are empty tags", `resource acme_box «old¦new» { for_each = toset([«"a", "b"¦"c", "d"»]); tags = {} }`, ""},
+		{"it may be edited in a way that its user does not see", deferred + `
+			resource terraform_data «old¦new» { input = "a"; triggers_replace = data.external.program.result }
+			resource terraform_data user { triggers_replace = terraform_data.«old¦new».output }`, "old ? new"},
 	}.Check(t, renames)
 }
 
@@ -151,6 +168,19 @@ func TestABlockThatOnlyGainsKeysKeepsItsObject(t *testing.T) {
 		{"nor one with other tags", `
 			resource aws_ebs_volume disk { size = 10; «¦count = 1» }
 			resource aws_volume_attachment user { volume_id = aws_ebs_volume.disk«¦[0]».id; tags = { tenant = "«a¦b»" } }`, "disk ? disk[0]"},
+		{"within a call that keeps its key", `module app { source = "./app"; for_each = toset(["a"]) }
+-- app/main.tf --
+			resource aws_ebs_volume disk { size = 10; «¦count = 1» }`, `app["a"].disk -> app["a"].disk[0]`},
+		{"beside a new lookalike", `
+			resource aws_ebs_volume disk { size = 10; «¦count = 1» }
+			«¦resource aws_ebs_volume other { size = 10; count = 1 }»`, "disk -> disk[0]"},
+		{"beside a lookalike that goes", `
+			resource aws_ebs_volume disk { size = 10; «¦count = 1» }
+			«resource aws_ebs_volume other { size = 10 }¦»`, "disk -> disk[0]"},
+		{"not with its tags taken away", `resource aws_ebs_volume disk { size = 10; «tags = { tenant = "a" }¦count = 1» }`, "disk ? disk[0]"},
+		{"not with an edit that only another rename shows", `
+			resource aws_s3_bucket «old¦new» { bucket = "logs" }
+			resource terraform_data note { «¦count = 1»; input = "${aws_s3_bucket.«old¦new».id}-«a¦b»" }`, "old -> new; note ? note[0]"},
 	}.Check(t, renames)
 }
 
@@ -192,7 +222,34 @@ func TestAModuleThatMovesWholeKeepsItsObjects(t *testing.T) {
 			«resource random_uuid token {}¦module app { source = "./app" }»` + "\n-- app/main.tf --\nresource random_uuid token {}", "token ? app.token"},
 		{"nor one that is moved to", `
 			«module app { source = "./app" }¦resource random_uuid token {}»` + "\n-- app/main.tf --\nresource random_uuid token {}", "app.token ? token"},
+		{"a call that moves into another module", `«module inner { source = "./app" }¦module outer { source = "./outer" }»
+-- outer/main.tf --
+` + app(`inner { source = "../app" }`), "inner.disk -> outer.inner.disk"},
+		{"and one that moves out", `«module outer { source = "./outer" }¦module inner { source = "./app" }»
+-- outer/main.tf --
+` + app(`inner { source = "../app" }`), "outer.inner.disk -> inner.disk"},
+		{"where a call takes over another's address, a lookalike is sought where the name went", `
+			module «a¦b» { source = "./queue"; name = "one" }
+			module «b¦c» { source = "./bucket"; name = "two" }
+			«¦module d { source = "./queue"; name = "three" }»
+			«¦module e { source = "./bucket"; name = "four" }»
+-- queue/main.tf --
+			variable name {}
+			resource aws_sqs_queue jobs { name = var.name }
+			resource random_pet pet {}
+-- bucket/main.tf --
+			variable name {}
+			resource aws_s3_bucket logs { bucket = var.name }
+			resource random_uuid token {}`,
+			"a.jobs -> b.jobs; a.pet ? b.pet; b.logs -> c.logs; b.token ? c.token"},
 	}.Check(t, renames)
+}
+
+// keyedProvider renames a bucket whose provider configuration gains for_each, as OpenTofu allows.
+func keyedProvider(key string) string {
+	return `
+		provider aws { alias = "each"; «¦for_each = toset(["a", "x"])» }
+		resource aws_s3_bucket «old¦new» { bucket = "logs"; provider = aws.each«¦[` + key + "]» }\n"
 }
 
 func TestWhatRulesAPairOut(t *testing.T) {
@@ -218,6 +275,11 @@ func TestWhatRulesAPairOut(t *testing.T) {
 			resource aws_s3_bucket new { bucket = "logs"; _drift = null }`, ""},
 		{"a provisioner that the history does not show", `resource aws_s3_bucket «old¦new» { bucket = "logs"; provisioner local-exec { command = "seed" } }`, "old ? new"},
 		{"not one that it does", `resource aws_s3_bucket «proved¦new» { bucket = "logs"; provisioner local-exec { command = "seed" } }`, "proved -> new"},
+		{"a module's own configuration with the same alias", providers + `«resource aws_s3_bucket logs { bucket = "logs"; provider = aws.other }¦module app { source = "./app" }»
+-- app/main.tf --
+			provider aws { alias = "other" }
+			resource aws_s3_bucket logs { bucket = "logs"; provider = aws.other }`, ""},
+		{"another instance of the configuration", keyedProvider(`"a"`) + `_plan { tofu = true }`, ""},
 	}.Check(t, renames)
 }
 
@@ -249,6 +311,36 @@ func TestAMoveThatMayNotKeepTheObjectIsInDoubt(t *testing.T) {
 			resource aws_s3_bucket «old¦new» { bucket = "logs"; _is = "tainted" }
 			resource aws_iam_role «a¦b» { name = "app"; path = aws_s3_bucket.«old¦new».id }`,
 			"a -> b may_differ_after_move path; old -> new is_tainted_where_it_is"},
+		{"also to what comes later in the plan", `
+			resource aws_iam_role «a¦b» { name = "app"; _is = "tainted" }
+			resource aws_s3_bucket «old¦new» { bucket = "logs"; bucket_prefix = aws_iam_role.«a¦b».id }`,
+			"a -> b is_tainted_where_it_is; old -> new may_differ_after_move bucket_prefix"},
+		{"a value from a mere lookalike may differ", `
+			resource aws_ebs_volume «old¦new» { size = 10; provisioner local-exec { command = "seed" } }
+			resource aws_iam_role «a¦b» { name = "app"; path = aws_ebs_volume.«old¦new».id }`,
+			"old ? new; a -> b may_differ_after_move path"},
+		{"not an argument that will be left to the provider", deferred + `
+			resource aws_iam_role «old¦new» { name = "app"; path = data.template_file.name.rendered == "app" ? null : "/a/"; _has = { path = "/" } }`, "old -> new"},
+		{"nor blocks that will be", deferred + `
+			resource aws_launch_configuration «old¦new» {
+				name = "app"
+				dynamic metadata_options { for_each = []; content { http_tokens = "required" } }
+				_plans = { metadata_options = «[{ http_tokens = "optional" }]¦data.external.program.result» }
+			}`, "old -> new"},
+		{"one of several blocks may differ, or be in another place", deferred + `
+			resource aws_launch_configuration «old¦new» { name = "app"; ebs_block_device { device_name = «"sdb"¦data.template_file.name.rendered» } }`,
+			"old -> new may_differ_after_move ebs_block_device"},
+		{"not a member of a set that will be the same", deferred + `
+			resource aws_launch_configuration «old¦new» { name = "app"; security_groups = ["web", data.template_file.name.rendered] }`, "old -> new"},
+		{"a number may yet become the deployed string", deferred + `
+			resource terraform_data note { «¦count = 1»; triggers_replace = «"1"¦data.template_file.name.rendered == "app" ? 1 : data.external.program.result» }`,
+			"note -> note[0] may_differ_after_move triggers_replace"},
+		{"nobody knows yet which instance of the provider serves it", deferred + keyedProvider("data.external.program.result") + `_plan { tofu = true }`,
+			"old -> new may_have_other_provider"},
+		{"only the saved plan shows which instance made it", keyedProvider(`"a"`) + `_plan { tofu = true; evidence = "source" }`, "old -> new may_have_other_provider"},
+		{"neither instance is known", deferred + keyedProvider("data.external.program.result") + `_plan { tofu = true; evidence = "source" }`, "old -> new may_have_other_provider"},
+		{"an argument that forces will be empty", deferred + `resource aws_iam_role «old¦new» { name = "app"; path = «"/a/"¦data.template_file.name.rendered == "app" ? "" : "/a/"» }`,
+			"old -> new may_differ_after_move path"},
 	}.Check(t, renames)
 }
 
@@ -258,5 +350,114 @@ func TestManyRenamesAreToldApartByTheirRarestArgument(t *testing.T) {
 	}
 	toy.Table{
 		{"each has a name", `resource aws_iam_role all { «count = 70¦for_each = toset([for n in range(70) : "r${n}"])»; path = "/"; name = «"r${count.index}"¦each.key» }`, "70 pairs"},
+		{"an argument that none had does not count", `
+			resource aws_iam_role all { «count = 70¦for_each = toset([for n in range(70) : "r${n}"])»; «¦description = "App"»; name = «"r${count.index}"¦each.key» }`, "70 pairs"},
 	}.Check(t, count)
+}
+
+func TestAnObjectThatAModulesOwnProviderMade(t *testing.T) {
+	const app = "\n-- app/main.tf --\n"
+	toy.Table{
+		{"pairs within that module", `module app { source = "./app" }` + app + `
+			provider aws { region = "us-east-1" }
+			resource aws_s3_bucket «old¦new» { bucket = "logs" }`, "app.old -> app.new"},
+		{"and not with what the root's provider serves", `«module app { source = "./app" }¦resource aws_s3_bucket new { bucket = "logs" }»` + app + `
+			provider aws { region = "us-east-1" }
+			resource aws_s3_bucket old { bucket = "logs" }`, ""},
+	}.Check(t, func(c *toy.Case) []string {
+		// The toy's state names only the root's providers.
+		old := c.Instance("module.app.aws_s3_bucket.old")
+		old.DeployedBy = "module.app." + old.DeployedBy
+		return renames(c)
+	})
+}
+
+// otherInputs is a history that never shows the same expressions. It shows others, or nothing.
+type otherInputs struct {
+	history
+	isShown bool
+}
+
+func (h otherInputs) KeepsInputs(_, _ *planmodel.Instance) (keeps, isShown bool) {
+	return false, h.isShown
+}
+
+// marked lists the old side of each rename that has a mark.
+func marked(past moves.History, hasMark func(*moves.Move) bool) func(*toy.Case) []string {
+	return func(c *toy.Case) (all []string) {
+		found := moves.FindRenames(world.New(c.Plan, c.Config()), past)
+		if len(found.Proved()) == 0 {
+			c.T.Error("nothing is renamed")
+		}
+		for _, instance := range c.Plan.Changes {
+			if move := found.Renamed(instance); move != nil && move.From == instance && hasMark(move) {
+				all = append(all, toy.Short(instance.Address()))
+			}
+		}
+		return all
+	}
+}
+
+const (
+	rootVariable = `variable stage { default = "test" }` + "\n"
+	loneDisk     = `resource aws_ebs_volume disk { size = 10; «¦count = 1» }` + "\n"
+	diskModule   = "module «old¦new» { source = \"./app\" }\n-- app/main.tf --\nresource aws_ebs_volume disk { size = 10 }\n"
+	namedModule  = diskModule + `resource aws_s3_bucket logs { bucket = "logs" }`
+)
+
+func TestAMoveThatOtherInputsMayMakeWrong(t *testing.T) {
+	mayVary := func(move *moves.Move) bool { return move.MayVary }
+	toy.Table{
+		{"no name, and a root variable", rootVariable + loneDisk, "disk"},
+		{"no name, and the workspace", loneDisk + `output stage { value = "${terraform.workspace}" }`, "disk"},
+		{"not where there are no inputs", loneDisk, ""},
+		{"not with a name", rootVariable + `resource aws_s3_bucket «old¦new» { bucket = "logs" }`, ""},
+		{"a module without a name", rootVariable + diskModule, "old.disk"},
+		{"not one with a name in it", rootVariable + namedModule, ""},
+	}.Check(t, marked(otherInputs{}, mayVary))
+	toy.Table{
+		{"other expressions in the history outweigh a name in the module", rootVariable + namedModule, "old.disk"},
+	}.Check(t, marked(otherInputs{isShown: true}, mayVary))
+	toy.Table{
+		{"not where the history shows the same", rootVariable + loneDisk, ""},
+	}.Check(t, marked(history{}, mayVary))
+}
+
+func TestAMoveThatNoNameSpeaksFor(t *testing.T) {
+	toy.Table{
+		{"an object without a name", loneDisk, "disk"},
+		{"a module of such objects", diskModule, "old.disk"},
+		{"not an object with a name", `resource aws_s3_bucket «old¦new» { bucket = "logs" }`, ""},
+		{"nor one that moves with a name in its module", namedModule, ""},
+	}.Check(t, marked(history{}, func(move *moves.Move) bool { return move.IsNameless }))
+}
+
+// those lists the changes that pass a test.
+func those(c *toy.Case, passes func(*planmodel.Instance) bool) (all []string) {
+	for _, instance := range c.Plan.Changes {
+		if passes(instance) {
+			all = append(all, toy.Short(instance.Address()))
+		}
+	}
+	return all
+}
+
+func TestAnObjectWhoseIDIsItsName(t *testing.T) {
+	toy.Table{
+		{"a bucket", `resource aws_s3_bucket logs { bucket = "logs"; _has = { id = "logs" }; _is = "tainted" }`, "logs"},
+		{"not one with an id beside its name", `resource aws_security_group web { name = "web"; _has = { id = "sg-1" }; _is = "tainted" }`, ""},
+		{"not one with neither", `resource acme_box box { _has = { id = null }; _is = "tainted" }`, ""},
+	}.Check(t, func(c *toy.Case) []string { return those(c, moves.IsKnownByName) })
+}
+
+func TestOnlyADeletedResourceIsDestroyed(t *testing.T) {
+	c := toy.Plan(t, deferred+`
+		«resource random_uuid gone {}¦»
+		resource terraform_data replaced { triggers_replace = «1¦2» }`)
+	// Older releases plan to delete a data source, and a targeted plan has no change for what it leaves out.
+	c.Instance("data.external.program").Change = c.Instance("random_uuid.gone").Change
+	c.Instance("terraform_data.network").Change = nil
+	if got := strings.Join(those(c, moves.IsDestroyed), "; "); got != "gone" {
+		t.Errorf("got %q, want gone", got)
+	}
 }

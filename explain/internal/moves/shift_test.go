@@ -1,6 +1,7 @@
 package moves_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -32,9 +33,13 @@ func shiftsOf(c *toy.Case, found *moves.Moves) (all []*moves.Shift) {
 
 func TestMembersThatMoveAlongAList(t *testing.T) {
 	shifts := func(c *toy.Case) (all []string) {
-		for _, shift := range shiftsOf(c, movesOf(c)) {
+		found := movesOf(c)
+		for _, shift := range shiftsOf(c, found) {
 			for _, move := range shift.Moves {
 				all = append(all, describe(move))
+				if found.Shifted(move.From) != shift || found.Shifted(move.To) != shift {
+					c.T.Errorf("a side of %s does not lead to its shift", describe(move))
+				}
 			}
 		}
 		return all
@@ -75,7 +80,27 @@ func TestMembersThatMoveAlongAList(t *testing.T) {
 			"q[1] -> q[0] may_differ_after_move colour; q[2] -> q[1] may_differ_after_move colour"},
 		{"or was not asked about a replacement", names + `resource acme_box q { count = length(local.names); ` + named + `; «colour = "red"¦» }`,
 			"q[1] -> q[0] may_differ_after_move colour; q[2] -> q[1] may_differ_after_move colour"},
+		{"other tags alone move nothing", `resource aws_sqs_queue q { count = 1; name = "a"; tags = { n = «1¦2» } }`, ""},
+		{"not between a position and a name", `resource aws_sqs_queue q { for_each = { "0" = "«a¦b»", x = "«b¦a»" }; name = each.value }`, ""},
+		{"not from an index to a key", `resource aws_ebs_volume q { «count = 1¦for_each = toset(["1"])»; snapshot_id = "a" }`, ""},
+		{"a twin that goes does not move to one that stays", `resource aws_ebs_volume q { count = «2¦1»; snapshot_id = "a" }`, ""},
+		{"a value that is known only at apply tells them apart", names + deferred + `
+			resource aws_ebs_volume q { count = length(local.names); size = 10; snapshot_id = "${data.template_file.name.rendered}-${local.names[count.index]}" }`,
+			"q[1] -> q[0]; q[2] -> q[1]"},
 	}.Check(t, shifts)
+}
+
+func TestALongListIsToldApartByItsRarestArgument(t *testing.T) {
+	const roles = `resource aws_iam_role all { count = «70¦69»; name = "r${count.index«¦ + 1»}"; `
+	toy.Table{
+		{"each has a name", roles + "}", "69 moves"},
+		{"an argument that is unset does not count", roles + `description = «count.index == 5 ? null : "App"¦null» }`, "69 moves"},
+	}.Check(t, func(c *toy.Case) (all []string) {
+		for _, shift := range shiftsOf(c, movesOf(c)) {
+			all = append(all, fmt.Sprint(len(shift.Moves), " moves"))
+		}
+		return all
+	})
 }
 
 func TestFromCountToForEach(t *testing.T) {
@@ -93,6 +118,7 @@ func TestFromCountToForEach(t *testing.T) {
 		}
 		return all
 	}
+	const notes = `resource terraform_data q { count = length(local.names); input = local.names[count.index] }`
 	objects := func(list, arguments string) string { return "locals { names = [" + list + "] }\n" + queues(arguments) }
 	toy.Table{
 		{"each that is still wanted moves to its name", names + queues(named), `q[1] -> q["b"]; q[2] -> q["c"]`},
@@ -115,5 +141,17 @@ func TestFromCountToForEach(t *testing.T) {
 		{"a count that is a number", names + `resource aws_sqs_queue q { count = «3¦2»; ` + named + ` }`, "no keys"},
 		{"a count that is another function", names + `resource aws_sqs_queue q { count = try(length(local.names)); ` + named + ` }`, "no keys"},
 		{"for_each already", names + `resource aws_sqs_queue q { for_each = { for n, name in local.names : n => name }; name = each.value }`, "no keys"},
+		{"one that stays and is updated keeps its object", objects(`"a", «"b", ¦»"c"`, named+`; tags = { n = «1¦2» }`), `q[0] -> q["a"]; q[2] -> q["c"]`},
+		{"not one that is updated into its neighbour", names + notes, `q[1] -> q["b"]; q[2] -> q["c"]`},
+		{"not a new one, though an update could make it", `locals { names = [«¦"a", »"b"«¦, "c"»] }` + "\n" + notes, `q[0] -> q["b"]`},
+		{"not a call whose objects all go", names + `module app { source = "./app"; count = length(local.names); ` + named + ` }
+-- app/main.tf --
+			variable name {}
+			resource aws_sqs_queue q { count = var.name == "a" ? 2 : 1; name = "${var.name}${count.index}" }`, `app[1] -> app["b"]; app[2] -> app["c"]`},
+		{"the length of a map", `locals { names = true ? { «a = 1, ¦»b = 2 } : {} }` + "\n" + queues(`name = [for name, _ in local.names : name][count.index]`), "no keys"},
+		{"a member that nobody knows yet", deferred + objects(`«"a", ¦»"b", "c"«¦, "d", "e-${data.external.program.result}"»`, named), "no keys"},
+		{"secrets of which the resource takes only a hash", objects(`«sensitive("x"), ¦»sensitive("y")`, "name = md5(local.names[count.index])"), "no keys"},
+		{"names that the resource holds as a secret", names + queues(named+`; policy = sensitive(local.names[count.index])`), "no keys"},
+		{"another secret does not matter", names + queues(named+`; policy = sensitive("xyz")`), `q[1] -> q["b"]; q[2] -> q["c"]`},
 	}.Check(t, rekeyed)
 }
