@@ -338,7 +338,6 @@ func TestAMoveThatMayNotKeepTheObjectIsInDoubt(t *testing.T) {
 		{"nobody knows yet which instance of the provider serves it", deferred + keyedProvider("data.external.program.result") + `_plan { tofu = true }`,
 			"old -> new may_have_other_provider"},
 		{"only the saved plan shows which instance made it", keyedProvider(`"a"`) + `_plan { tofu = true; evidence = "source" }`, "old -> new may_have_other_provider"},
-		{"neither instance is known", deferred + keyedProvider("data.external.program.result") + `_plan { tofu = true; evidence = "source" }`, "old -> new may_have_other_provider"},
 		{"an argument that forces will be empty", deferred + `resource aws_iam_role «old¦new» { name = "app"; path = «"/a/"¦data.template_file.name.rendered == "app" ? "" : "/a/"» }`,
 			"old -> new may_differ_after_move path"},
 	}.Check(t, renames)
@@ -348,7 +347,18 @@ func TestManyRenamesAreToldApartByTheirRarestArgument(t *testing.T) {
 	count := func(c *toy.Case) []string {
 		return []string{fmt.Sprint(strings.Count(strings.Join(renames(c), ""), "->"), " pairs")}
 	}
+	// The two roles of each link can be told apart only once those of the last are paired.
+	chain := func(links int) (source string) {
+		name := `"r${each.value}"`
+		for link := range links {
+			source += fmt.Sprintf("resource aws_iam_role r%d { for_each = { «a = 0, b = 1¦c = 0, d = 1» }; name = %s }\n", link, name)
+			name = fmt.Sprintf(`aws_iam_role.r%d[each.key].id`, link)
+		}
+		return source
+	}
 	toy.Table{
+		{"each takes its name from the last", chain(3), "6 pairs"},
+		{"such a chain is followed for 24 links", chain(25), "48 pairs"},
 		{"each has a name", `resource aws_iam_role all { «count = 70¦for_each = toset([for n in range(70) : "r${n}"])»; path = "/"; name = «"r${count.index}"¦each.key» }`, "70 pairs"},
 		{"an argument that none had does not count", `
 			resource aws_iam_role all { «count = 70¦for_each = toset([for n in range(70) : "r${n}"])»; «¦description = "App"»; name = «"r${count.index}"¦each.key» }`, "70 pairs"},

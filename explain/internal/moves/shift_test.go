@@ -5,7 +5,9 @@ import (
 	"slices"
 	"testing"
 
+	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/moves"
+	"tfexplain/explain/internal/world"
 	"tfexplain/fixtures/toy"
 )
 
@@ -153,5 +155,21 @@ func TestFromCountToForEach(t *testing.T) {
 		{"secrets of which the resource takes only a hash", objects(`«sensitive("x"), ¦»sensitive("y")`, "name = md5(local.names[count.index])"), "no keys"},
 		{"names that the resource holds as a secret", names + queues(named+`; policy = sensitive(local.names[count.index])`), "no keys"},
 		{"another secret does not matter", names + queues(named+`; policy = sensitive("xyz")`), `q[1] -> q["b"]; q[2] -> q["c"]`},
+		{"not one that leaves for another call", `module app { source = "./app"; count = 2; names = [«["a", "b", "z"], ["x", "y"]¦["b"], ["x", "z"]»][count.index] }
+-- app/main.tf --
+			variable names {}
+			resource aws_sqs_queue q { count = length(var.names); name = var.names[count.index] }`, `app[0].q[1] -> app[0].q["b"]`},
+		{"a length with expanded arguments", names + `resource aws_sqs_queue q { count = length(local.names, []...); ` + named + ` }`, "no keys"},
 	}.Check(t, rekeyed)
+}
+
+func TestALongListWhoseBlockIsNotInTheConfigurationHasNoShift(t *testing.T) {
+	c := toy.Plan(t, `resource aws_iam_role all { count = «70¦69»; name = "r${count.index«¦ + 1»}" }`)
+	cfg := c.Config()
+	clear(cfg.Root.Resources)
+	worlds := world.New(c.Plan, cfg)
+	found := moves.FindRenames(worlds, history{})
+	if shifts := shiftsOf(c, moves.New(forecast.AtApply(worlds, found.Proved()), found)); len(shifts) > 0 {
+		t.Errorf("got a shift of %d moves, want none", len(shifts[0].Moves))
+	}
 }
