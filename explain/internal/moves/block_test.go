@@ -57,6 +57,7 @@ func TestTheWidestMovedBlockThatMovesNothingWrongly(t *testing.T) {
 			«resource aws_s3_bucket old { for_each = toset(["a"]); bucket = each.key }¦»
 			resource aws_s3_bucket new { for_each = toset([«¦"a", »"b"]); bucket = each.key; tags = { n = «1¦2» } }`, `old["a"] -> new["a"] (1 keyed)`},
 		{"the first index is there in any environment", `resource aws_s3_bucket logs { bucket = "logs"; «¦count = 1» }`, "logs -> logs[0]"},
+		{"also with an argument from elsewhere", `locals { name = "logs" }` + "\n" + `resource aws_s3_bucket logs { bucket = local.name; «¦count = 1» }`, "logs -> logs[0]"},
 		{"unless the index tells the instances apart", `resource aws_s3_bucket logs { «bucket = "logs0"¦count = 1; bucket = "logs${count.index}"» }`, "logs -> logs[0] (1 keyed)"},
 		{"a later one may not be", `resource aws_s3_bucket logs { «bucket = "logs1"¦count = 2; bucket = "logs${count.index}"» }`, "logs -> logs[1] (1 keyed)"},
 		{"nor a key", `resource aws_s3_bucket logs { bucket = "logs"; «¦for_each = toset(["a"])» }`, `logs -> logs["a"] (1 keyed)`},

@@ -89,6 +89,7 @@ func TestMembersThatMoveAlongAList(t *testing.T) {
 		{"a value that is known only at apply tells them apart", names + deferred + `
 			resource aws_ebs_volume q { count = length(local.names); size = 10; snapshot_id = "${data.template_file.name.rendered}-${local.names[count.index]}" }`,
 			"q[1] -> q[0]; q[2] -> q[1]"},
+		{"nor to one that is only replaced on request", `resource aws_ebs_volume q { count = «2¦1»; snapshot_id = "a"; _is = "requested" }`, ""},
 	}.Check(t, shifts)
 }
 
