@@ -47,19 +47,13 @@ func TestAKnownDifferenceIsNotAlwaysAnEdit(t *testing.T) {
 	}
 }
 
-func TestAMismatchIsPatchedOnlyWhereThePlanIsThenClean(t *testing.T) {
-	for name, want := range map[string]string{
-		"kms-id-for-arn":               "+    kms_key_id  = aws_kms_key.disk.arn\n",
-		"group-ids-in-security-groups": "+  vpc_security_group_ids = [aws_security_group.relay.id]\n",
-		"quirk-lookalikes-edited":      "",
-		"provider-upgrade":             "",
-		"imported-password":            "",
-	} {
+func TestAMismatchGetsAdviceAndNoPatch(t *testing.T) {
+	for _, name := range []string{"kms-id-for-arn", "group-ids-in-security-groups", "quirk-lookalikes-edited", "provider-upgrade", "imported-password"} {
 		t.Run(name, func(t *testing.T) {
 			c := recordedCase(name)
 			c.enterCopy(t)
-			if diff := output(t, c.plan, "fix"); !strings.Contains(diff, want) || (want == "") != (diff == "") {
-				t.Errorf("want a patch with %q, got:\n%s", want, diff)
+			if diff := output(t, c.plan, "fix"); diff != "" {
+				t.Errorf("want no patch, got:\n%s", diff)
 			}
 		})
 	}

@@ -37,7 +37,9 @@ func (m *Moves) Rekey(shift *Shift) *Rekeying {
 	for _, instance := range m.plan.InstancesOf(first.To.Block()) {
 		own, index := addressOf(instance), -1
 		if move := shift.Leaving(instance); move != nil {
-			index = addressOf(move.To)[level].Key.Index
+			if index = addressOf(move.To)[level].Key.Index; !slices.Equal(addressOf(move.To)[:level], own[:level]) {
+				return nil
+			}
 		} else if shift.Arriving(instance) == nil && instance.Deployed() != nil && !IsDestroyed(instance) && (instance.Updated() || !m.isSurelyAnother(instance)) {
 			index = own[level].Key.Index
 		}
@@ -49,6 +51,10 @@ func (m *Moves) Rekey(shift *Shift) *Rekeying {
 		rekeying.Blocks = append(rekeying.Blocks, Block{From: own[:level+1].String(), To: to.String()})
 	}
 	rekeying.Blocks = slices.CompactFunc(rekeying.Blocks, func(a, b Block) bool { return a.From == b.From && a.To == b.To })
+	// The objects of one module instance may have gone different ways.
+	if len(slices.CompactFunc(slices.Clone(rekeying.Blocks), func(a, b Block) bool { return a.From == b.From })) < len(rekeying.Blocks) {
+		return nil
+	}
 	return rekeying
 }
 

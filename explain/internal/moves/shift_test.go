@@ -138,6 +138,14 @@ func TestFromCountToForEach(t *testing.T) {
 -- app/main.tf --
 			variable names {}
 			resource aws_sqs_queue q { count = length(var.names); name = var.names[count.index] }`, `app["x"].q[1] -> app["x"].q["b"]`},
+		{"not where an object leaves for another call", `module app { source = "./app"; count = 2; names = [«["a", "b", "z"], ["x", "y"]¦["b", "v", "w"], ["x", "y", "z"]»][count.index] }
+-- app/main.tf --
+			variable names {}
+			resource aws_sqs_queue q { count = length(var.names); name = var.names[count.index] }`, "no keys"},
+		{"nor where the objects of one call go different ways", names + `module app { source = "./app"; count = length(local.names); ` + named + ` }
+-- app/main.tf --
+			variable name {}
+			resource aws_ebs_volume q { count = 2; snapshot_id = count.index == 0 ? var.name : "base" }`, "no keys"},
 		{"numbers are no keys", objects(`«1, ¦»2`, `name = "q${local.names[count.index]}"`), "no keys"},
 		{"nor are secrets", objects(`«sensitive("a"), ¦»sensitive("b")`, named), "no keys"},
 		{"nor names that come twice", objects(`«"a", ¦»"b", "c", "c"`, named), "no keys"},

@@ -49,8 +49,25 @@ func (s *Source) Order() *Order {
 	return s.order
 }
 
-// Before returns what a node waits for directly.
-func (o *Order) Before(node deferral.Node) []deferral.Edge { return o.source.Rule.Graph.Edges(node) }
+// ReadsPassOrderOn is false for older releases, whose apply has no order through a data source that was read while planning.
+func (s *Source) ReadsPassOrderOn() bool {
+	return s.Plan.Version.AtLeast(1, 9, 1) || s.Plan.Version.AtLeast(1, 7, 5) && !s.Config.ByOpenTofu()
+}
+
+// Before returns what a node waits for directly. Where reads pass no order on, a patch can count only on the waits that put one off.
+func (o *Order) Before(node deferral.Node) []deferral.Edge {
+	s, edges, read := o.source, o.source.Rule.Graph.Edges(node), node.Resource()
+	if s.ReadsPassOrderOn() || !s.isPatched || read == nil || !read.Name.IsData() || !s.IsFree(read) {
+		return edges
+	}
+	var sure []deferral.Edge
+	for _, wait := range o.Nearest(edges).Sorted() {
+		if wait.Name.IsData() || o.Deferring(read).Covers(wait) {
+			sure = append(sure, deferral.Edge{Node: deferral.NodeOf(wait.Resource), Key: wait.key})
+		}
+	}
+	return sure
+}
 
 // waitAt is false for an edge to what has nothing to wait for in it.
 func (o *Order) waitAt(edge deferral.Edge) (Wait, bool) {

@@ -24,12 +24,12 @@ import (
 type Source struct {
 	*world.Worlds
 	// IsMadeUp is true for lint, whose values are stand-ins: they have no sensitive marks, and that two are equal shows nothing.
-	IsMadeUp bool
-
-	mentions map[expression]*Mentions
-	off      memo.Map[*config.Resource, bool]
-	reads    memo.Map[*config.Resource, *read]
-	results  memo.Map[*config.Module, map[planmodel.ResourceName][]string]
+	IsMadeUp  bool
+	isPatched bool
+	mentions  map[expression]*Mentions
+	off       memo.Map[*config.Resource, bool]
+	reads     memo.Map[*config.Resource, *read]
+	results   memo.Map[*config.Module, map[planmodel.ResourceName][]string]
 	// delaying holds all that something takes which must not happen while planning.
 	delaying memo.Value[map[deferral.Node]bool]
 	order    *Order
@@ -41,7 +41,9 @@ func New(worlds *world.Worlds, isMadeUp bool) *Source {
 }
 
 // Patched returns the Source of the same configuration with some edits made.
-func (s *Source) Patched(worlds *world.Worlds) *Source { return New(worlds, s.IsMadeUp) }
+func (s *Source) Patched(worlds *world.Worlds) *Source {
+	return &Source{Worlds: worlds, IsMadeUp: s.IsMadeUp, isPatched: true, mentions: map[expression]*Mentions{}}
+}
 
 type expression struct {
 	module *config.Module

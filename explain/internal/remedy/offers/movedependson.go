@@ -74,7 +74,11 @@ func (o *Offerer) handOn(change *patch.Change, read *config.Resource, targets []
 		}
 		wait := original
 		for _, target := range missing {
-			wait.Entries = append(wait.Entries, o.Text.Text(target.Range))
+			entry := target.Subject()
+			if slices.ContainsFunc(read.DependsOn, func(written config.Reference) bool { return written.Range == target.Range }) {
+				entry = o.Text.Text(target.Range)
+			}
+			wait.Entries = append(wait.Entries, entry)
 		}
 		if len(missing) < len(read.DependsOn) {
 			wait.Original = ""

@@ -127,6 +127,9 @@ func (o *Offerer) useOwnAttributes(change *patch.Change, read, resource *config.
 		change.Replace(use.UpTo(1), expr)
 	}
 	others := slices.DeleteFunc(slices.Clone(read.DependsOn), func(ref config.Reference) bool { return ref.Resource == resource.Name })
+	if !o.Source.ReadsPassOrderOn() {
+		others = append(others, config.Reference{Kind: config.ToResource, Resource: resource.Name})
+	}
 	change.Remove(block.Range())
 	_, err = o.handOn(change, read, others, patch.Wait{})
 	return err

@@ -45,5 +45,8 @@ func (o *Offerer) throughLocals(change *patch.Change, read *config.Resource, edi
 		}
 		change.Replace(use.UpTo(steps), change.ThroughLocal(read.Module, block, name, o.Text.Text(use.UpTo(steps))))
 	}
-	return nil
+	if !o.Source.ReadsPassOrderOn() {
+		_, err = o.handOn(change, read, o.directTies(read), patch.Wait{})
+	}
+	return err
 }

@@ -111,11 +111,14 @@ func TestAPatchMustLoad(t *testing.T) {
 
 func TestAResourceStillWaitsForAllThatItDid(t *testing.T) {
 	const (
-		server  = `resource terraform_data server { ` + wait + ` }` + "\n"
-		app     = "\n-- app/main.tf --\nvariable id { default = 0 }\nresource terraform_data server { input = var.id }\n"
-		mounts  = "resource terraform_data mount { count = 2 }\n"
-		unmount = "depends_on = [terraform_data.mount] =>"
-		boot    = `data template_file boot { template = "a"; ` + wait + " }\nresource terraform_data server { input = data.template_file.boot.rendered }"
+		server = `resource terraform_data server { ` + wait + ` }` + "\n"
+		app    = "\n-- app/main.tf --\nvariable id { default = 0 }\nresource terraform_data server { input = var.id }\n"
+		mounts = "resource terraform_data mount { count = 2 }\n"
+		named  = "locals { id = terraform_data.network.id }\n" + `data template_file boot { template = "a"; vars = { id = (terraform_data.network.id) } }` +
+			"\nresource terraform_data server { input = data.template_file.boot.rendered }"
+		throughLocal = "(terraform_data.network.id) => local.id"
+		unmount      = "depends_on = [terraform_data.mount] =>"
+		boot         = `data template_file boot { template = "a"; ` + wait + " }\nresource terraform_data server { input = data.template_file.boot.rendered }"
 	)
 	gateway := func(count string) string {
 		return "variable nat { default = 0 }\nresource terraform_data nat { count = " + count + " }\nresource terraform_data server { depends_on = [terraform_data.nat] }" +
@@ -128,6 +131,9 @@ func TestAResourceStillWaitsForAllThatItDid(t *testing.T) {
 			resource terraform_data server { input = terraform_data.subnet.id; ` + wait + ` }
 			resource terraform_data subnet { input = terraform_data.network.id }` + patched(unwait), ""},
 		{"one that a template passed on", network + boot + patched(unwait), "would_not_wait server network"},
+		{"one that a template's reference passes on", network + named + patched(throughLocal), ""},
+		{"which Terraform 1.5 drops once the template is read while planning", `_plan { version = "1.5.7" }` + "\n" + network + named + patched(throughLocal), "would_not_wait server network"},
+		{"unless its user waits too", `_plan { version = "1.5.7" }` + "\n" + network + named + patched(throughLocal, "input = data => "+wait+"; input = data"), ""},
 		{"which is handed to its user", network + boot + patched(unwait, "input = data => "+wait+"; input = data"), ""},
 		{"the wait for an archive, which writes a file", `
 			data archive_file code { output_path = "code.zip"; source_dir = "src" }
