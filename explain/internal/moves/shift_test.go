@@ -167,7 +167,7 @@ func TestFromCountToForEach(t *testing.T) {
 		{"not one that leaves for another call", `module app { source = "./app"; count = 2; names = [«["a", "b", "z"], ["x", "y"]¦["b"], ["x", "z"]»][count.index] }
 -- app/main.tf --
 			variable names {}
-			resource aws_sqs_queue q { count = length(var.names); name = var.names[count.index] }`, `app[0].q[1] -> app[0].q["b"]`},
+			resource aws_sqs_queue q { count = length(var.names); name = var.names[count.index] }`, "no keys"},
 		{"a length with expanded arguments", names + `resource aws_sqs_queue q { count = length(local.names, []...); ` + named + ` }`, "no keys"},
 	}.Check(t, rekeyed)
 }
