@@ -3,7 +3,6 @@ package planmodel
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"strconv"
 	"sync"
 	"time"
@@ -27,10 +26,6 @@ type planDecoder struct {
 	// spare is the room of the last values in the state that were not kept.
 	spare     [2]jsontext.Value
 	comparing sync.WaitGroup
-}
-
-func newPlanDecoder(r io.Reader) *planDecoder {
-	return &planDecoder{dec: jsonscan.NewDecoder(r), plan: newPlan(), members: map[string]bool{}}
 }
 
 func (d *planDecoder) decode() error {

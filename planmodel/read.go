@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"tfexplain/planmodel/jsonscan"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -105,7 +106,7 @@ func (s *scanner) seekObject() (atObject bool, damage error) {
 
 // object reads one JSON object. It returns neither a plan nor an error for one that belongs to a log.
 func (s *scanner) object() (*Plan, error) {
-	d := newPlanDecoder(s.stream)
+	d := &planDecoder{dec: jsonscan.NewDecoder(s.stream), plan: newPlan(), members: map[string]bool{}}
 	err := d.decode()
 	s.stream.giveBack(d.dec.UnreadBuffer())
 	s.log.followsBrace = err != nil && len(d.members) == 0

@@ -85,7 +85,7 @@ func fromEdits(findings []*report.Finding) string {
 	var edits []report.Edit
 	for _, causes := range causesOf(findings) {
 		shown := establishedEdits(causes.Edits)
-		if len(shown) == 0 || slices.ContainsFunc(causes.Roots, isNoEdit) {
+		if len(shown) == 0 || slices.ContainsFunc(causes.Roots, func(root report.Root) bool { return !slices.Contains(editedRoots, root.Kind) }) {
 			return ""
 		}
 		edits = append(edits, shown...)
@@ -93,9 +93,7 @@ func fromEdits(findings []*report.Finding) string {
 	return " from " + plural(len(runsOf(edits)), "edit")
 }
 
-func isNoEdit(root report.Root) bool {
-	return !slices.Contains([]report.RootKind{report.PlannedChange, report.Upgrade, report.AddressChanged, report.LineEndings, report.Whitespace, report.Encoding}, root.Kind)
-}
+var editedRoots = []report.RootKind{report.PlannedChange, report.Upgrade, report.AddressChanged, report.LineEndings, report.Whitespace, report.Encoding}
 
 func countVerdicts(findings []*report.Finding) string {
 	counts := countBy(findings, func(finding *report.Finding) report.Verdict { return finding.Verdict })

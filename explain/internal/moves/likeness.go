@@ -76,17 +76,14 @@ func (l *likeness) addDifference(old *planmodel.Instance, name string) {
 // the name matches, and its place either does too or is left to the provider.
 func (l *likeness) keepsName(coming *planmodel.Instance, evaluator *eval.Evaluator) bool {
 	naming, ok := provider.NamingOf(coming.Resource.Type)
-	if !ok || planmodel.IsEmpty(stored.AtRoute(configuredIn(evaluator, coming), naming.Attribute)) {
+	configured := func(name string) cty.Value { return evaluator.Argument(coming, name).Data }
+	if !ok || planmodel.IsEmpty(stored.AtRoute(configured, naming.Attribute)) {
 		return false
 	}
 	return !slices.ContainsFunc(append([]string{naming.Attribute}, naming.Within...), func(route string) bool {
 		name, _, _ := strings.Cut(route, "/")
 		return !evaluator.Argument(coming, name).Data.IsNull() && !slices.Contains(l.same, name) && !planmodel.IsEmpty(coming.Planned().Get(name))
 	})
-}
-
-func configuredIn(evaluator *eval.Evaluator, instance *planmodel.Instance) func(string) cty.Value {
-	return func(name string) cty.Value { return evaluator.Argument(instance, name).Data }
 }
 
 // spellsID is true when the provider knows the object by nothing but arguments that match, as it does a bucket's policy.

@@ -24,10 +24,6 @@ type secrets struct {
 	inputs  map[*planmodel.Instance]bool
 }
 
-func newSecrets(worlds *world.Worlds) *secrets {
-	return &secrets{Worlds: worlds, origins: map[*eval.Origin]bool{}, inputs: map[*planmodel.Instance]bool{}}
-}
-
 func (s *secrets) reasonToHide(instance *planmodel.Instance, name string) *report.Statement {
 	switch {
 	case !s.Plan.Version.AtLeast(0, 15, 0):

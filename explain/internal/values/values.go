@@ -10,6 +10,7 @@ import (
 
 	"tfexplain/explain/internal/bootscript"
 	"tfexplain/explain/internal/edits"
+	"tfexplain/explain/internal/eval"
 	"tfexplain/explain/internal/forecast"
 	"tfexplain/explain/internal/stored"
 	"tfexplain/explain/report"
@@ -28,7 +29,7 @@ type Shower struct {
 
 // NewShower makes a Shower for one plan.
 func NewShower(ahead *forecast.Forecast, history *edits.Finder) *Shower {
-	return &Shower{ahead, history, newSecrets(ahead.Worlds)}
+	return &Shower{ahead, history, &secrets{Worlds: ahead.Worlds, origins: map[*eval.Origin]bool{}, inputs: map[*planmodel.Instance]bool{}}}
 }
 
 // Changes shows what becomes of some parts of an instance.

@@ -54,7 +54,7 @@ type origin struct {
 
 // read explains each plan. One that cannot be read does not stop the others, but a lone one is an error.
 func (r reader) read(ctx context.Context, names []string) (plans []render.Section, err error) {
-	r.progress, r.finder = startProgress(r.env.Stderr), newSavedPlanFinder()
+	r.progress, r.finder = startProgress(r.env.Stderr), &savedPlanFinder{byTime: oncePerFolder(savedPlansByTime), copiesBelow: oncePerFolder(terragruntCopies)}
 	r.options.Progress, r.options.Repositories = r.progress.tracing, &explain.Repositories{}
 	defer r.progress.stop()
 	ctx, r.abort = context.WithCancelCause(ctx)

@@ -19,10 +19,6 @@ type savedPlanFinder struct {
 	copiesBelow func(folder string) []string
 }
 
-func newSavedPlanFinder() *savedPlanFinder {
-	return &savedPlanFinder{byTime: oncePerFolder(savedPlansByTime), copiesBelow: oncePerFolder(terragruntCopies)}
-}
-
 func oncePerFolder[Found any](search func(folder string) Found) func(folder string) Found {
 	var searches sync.Map
 	return func(folder string) Found {
@@ -51,7 +47,8 @@ func (f *savedPlanFinder) find(plan *planmodel.Plan, folders []string) (own *pla
 			case err != nil || !saved.IsOriginOf(plan):
 			case own == nil:
 				own, path = saved, candidate
-			case !isSamePlan(own, saved) || terragruntUnit(candidate) != terragruntUnit(path) && terragruntUnit(path) != "":
+			case own.Workspace != saved.Workspace || !reflect.DeepEqual(own.Source, saved.Source),
+				terragruntUnit(candidate) != terragruntUnit(path) && terragruntUnit(path) != "":
 				return nil, ""
 			case terragruntUnit(candidate) != "":
 				// The working copy says more than a copy of the file elsewhere.
@@ -60,10 +57,6 @@ func (f *savedPlanFinder) find(plan *planmodel.Plan, folders []string) (own *pla
 		}
 	}
 	return own, path
-}
-
-func isSamePlan(a, b *planmodel.SavedPlan) bool {
-	return a.Workspace == b.Workspace && reflect.DeepEqual(a.Source, b.Source)
 }
 
 func savedPlansByTime(folder string) map[string][]string {

@@ -15,7 +15,7 @@ import (
 // Delays is true when a data source's result reaches something that then waits for the apply too: a call of file() or the like,
 // an ephemeral read or an action. That is how authors put off the reading of a file which the apply writes.
 func (s *Source) Delays(resource *config.Resource) bool {
-	return s.Config.Root.HasSource && s.delaying.Once(func() map[deferral.Node]bool {
+	return s.delaying.Once(func() map[deferral.Node]bool {
 		var taken []deferral.Node
 		s.Config.Root.Walk(func(module *config.Module) {
 			for _, file := range module.Files {
