@@ -9,7 +9,7 @@ const (
 	// MaxSourceFileBytes bounds one configuration file or template.
 	MaxSourceFileBytes = 8 << 20
 	// MaxSavedPlanBytes bounds what a saved plan expands to.
-	MaxSavedPlanBytes = 192 << 20
+	MaxSavedPlanBytes = 160 << 20
 	// maxValueDepth is the nesting below which a value is compared as text.
 	maxValueDepth = 100
 	// maxNesting is the JSON decoder's own limit.

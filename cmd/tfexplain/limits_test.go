@@ -119,7 +119,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	address := strings.Repeat("module.m.", planmodel.MaxModuleDepth+1) + "a.b"
 	for says, done := range map[string]result{
 		"limit of 2 GiB":        run(nil, "huge.json"),
-		"limit of 192 MiB":      run(recordedCase("two-roots").plan, "--plan-file", "bomb.tfplan"),
+		"limit of 160 MiB":      run(recordedCase("two-roots").plan, "--plan-file", "bomb.tfplan"),
 		"limit of 10000 levels": run([]byte(`{"format_version":"1.2","variables":{"a":{"value":` + strings.Repeat("[", 20000))),
 		"limit of 100":          run([]byte(`{"format_version":"1.2","resource_changes":[{"address":"` + address + `","change":{"actions":["create"]}}]}`)),
 	} {
