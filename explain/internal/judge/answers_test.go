@@ -32,7 +32,9 @@ func answered(t *testing.T, source string, answer judge.Answer) string {
 }
 
 func TestANewPlanOverrulesThePredictionAsFarAsItIsEvidence(t *testing.T) {
-	server := func(value string) string { return "resource terraform_data server { triggers_replace = " + value + " }" }
+	server := func(value string) string {
+		return "resource terraform_data server { triggers_replace = " + value + " }"
+	}
 	var (
 		needless = server("data.template_file.boot.rendered")
 		likely   = server("data.aws_region.here.name")
